@@ -1,0 +1,1 @@
+"""A news reader that you hold a conversation with."""

@@ -1,0 +1,55 @@
+"""What the recogniser hands on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from newsdial.text import words
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    words: tuple[Word, ...]
+    posterior: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True)
+class Arc:
+    source: int
+    target: int
+    word: str  # empty on the arcs into the last node, and only there
+    probability: float  # of leaving `source` by this arc
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Paths run from node 0 to node `end`. Arcs lead to higher nodes and are sorted by source."""
+
+    arcs: tuple[Arc, ...]
+    end: int
+
+
+@dataclass(frozen=True)
+class Recognition:
+    nbest: tuple[Hypothesis, ...]  # best first; the posteriors sum to at most 1, and the rest is doubt
+
+    @classmethod
+    def of(cls, alternatives: Iterable[tuple[str, float]]) -> Self:
+        """From text with no times. Typed text is a list of one."""
+        ranked = sorted(alternatives, key=lambda alternative: -alternative[1])
+        return cls(tuple(Hypothesis(tuple(Word(w, t, t + 1) for t, w in enumerate(words(s))), p) for s, p in ranked))
+
+    @property
+    def text(self) -> str:
+        return self.nbest[0].text if self.nbest else ""

@@ -1,0 +1,1 @@
+"""The sound device, echo cancelling, voice detection and playback."""

@@ -1,0 +1,65 @@
+"""Opening a SQLite store safely: its format version, migrations, and damage."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from newsdial.errors import Problem
+
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+
+
+def open_store(path: Path, migrations: Sequence[str], notify: Callable[[str], None]) -> sqlite3.Connection:
+    """Opens a store, bringing it up to date. `migrations[n]` is the script that makes version n + 1.
+
+    A damaged store is set aside. One that cannot be used is left as it is, and a store in memory serves instead.
+    """
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        try:
+            return _open(path, migrations)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in _DAMAGE:
+                raise
+            notify(f"My file {path.name} was damaged. I have kept it as {_set_aside(path).name} and begun a new one.")
+            return _open(path, migrations)
+    except (OSError, sqlite3.Error, Problem) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        notify(f"I cannot use my file {path.name}: {cause}. I will carry on, but keep nothing in it.")
+        return _open(":memory:", migrations)
+
+
+def _open(path: Path | str, migrations: Sequence[str]) -> sqlite3.Connection:
+    store = sqlite3.connect(path, timeout=10, check_same_thread=False)
+    try:
+        if _version(store) > len(migrations):
+            raise Problem("it was written by a newer newsdial, so please upgrade")
+        store.execute("PRAGMA journal_mode = WAL")
+        while (version := _version(store)) < len(migrations):
+            _migrate(store, migrations[version], version)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _migrate(store: sqlite3.Connection, script: str, version: int) -> None:
+    try:
+        store.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {version + 1}; COMMIT")
+    except sqlite3.OperationalError:
+        store.rollback()
+        if _version(store) == version:  # otherwise another instance got there first
+            raise
+
+
+def _version(store: sqlite3.Connection) -> int:
+    return int(store.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _set_aside(path: Path) -> Path:
+    aside = path.with_name(f"{path.stem}-damaged-{time.time_ns()}{path.suffix}")
+    for part in ("", "-wal", "-shm"):
+        if (file := Path(f"{path}{part}")).exists():
+            file.rename(f"{aside}{part}")
+    return aside

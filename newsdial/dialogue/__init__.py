@@ -1,0 +1,1 @@
+"""Dialogue acts to replies: belief, policy, the listener's place, and wording."""

@@ -1,0 +1,48 @@
+"""What the dialogue manager hands on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from newsdial.news.stories import Story
+
+
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+    start: float = 0.0  # seconds
+
+
+@dataclass(frozen=True)
+class Line:
+    """One sentence: the unit of playback, and of knowing what was heard."""
+
+    text: str
+    story: Story | None = None
+    opens: Literal["", "paragraph", "story"] = ""  # a new printed line and a longer pause come first
+    letters: bool = False  # to be spoken letter by letter
+    recording: Recording | None = None  # played instead of the text
+
+
+@dataclass(frozen=True)
+class Reply:
+    action: str
+    lines: tuple[Line, ...] = ()
+    ends: bool = False  # the conversation is over
+    sleep_after: float | None = None  # seconds until it falls silent; 0 cancels the timer
+
+    @property
+    def stories(self) -> tuple[Story, ...]:
+        return tuple(dict.fromkeys(line.story for line in self.lines if line.story))
+
+    @property
+    def text(self) -> str:
+        return "".join(("\n" if line.opens else " ") + line.text for line in self.lines).strip()
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How much of a reply has really been played."""
+
+    lines: int  # played to their end
+    seconds: float = 0.0  # into the line after those

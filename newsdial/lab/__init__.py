@@ -1,0 +1,1 @@
+"""Corpora, metrics, the other decoders and the simulated listener."""

@@ -1,0 +1,1 @@
+"""Feeds to stories: fetching, cleaning, storing, grouping and searching."""

@@ -1,0 +1,1 @@
+"""Hypotheses to scored dialogue acts, by the Hidden Vector State model."""

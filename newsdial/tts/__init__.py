@@ -1,0 +1,1 @@
+"""Text to sound, worded as a newsreader would say it."""
