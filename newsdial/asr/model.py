@@ -1,0 +1,70 @@
+"""A Vosk model, loaded with a wider lattice than it asks for."""
+
+import ctypes
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import vosk
+
+from newsdial.errors import Problem
+
+# Models ship with a lattice beam of 2, which leaves two or three alternatives. The last value given is the one used.
+_SEARCH = b"\n--lattice-beam=6\n"
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        if not ((folder / "am" / "final.mdl").is_file() and (folder / "conf" / "model.conf").is_file()):
+            raise Problem(f"{folder} is not a Vosk model. Name the unpacked folder that holds am, conf and graph.")
+        self.takes_grammar = not (folder / "graph" / "HCLG.fst").exists()
+        self.vosk = _load(folder)
+
+    def knows(self, word: str) -> bool:
+        return bool(self.vosk.vosk_model_find_word(word) >= 0)
+
+
+def _load(folder: Path) -> Any:
+    """Only conf/model.conf sets the beam, so Vosk reads a passing twin of the folder, which stays untouched."""
+    vosk.SetLogLevel(-2)
+    try:
+        with tempfile.TemporaryDirectory(prefix="newsdial-", ignore_cleanup_errors=True) as twin:
+            _mirror(folder.resolve(), Path(twin))
+            return vosk.Model(_narrow(twin))
+    except OSError as error:
+        raise Problem(f"I cannot prepare the Vosk model in {folder}: {error.strerror}.") from error
+    except Exception as error:  # Vosk raises nothing more exact
+        raise Problem(f"The Vosk model in {folder} is damaged. Delete it and download it again.") from error
+
+
+def _mirror(folder: Path, twin: Path) -> None:
+    for entry in folder.iterdir():
+        if entry.name == "model.conf":
+            (twin / entry.name).write_bytes(entry.read_bytes() + _SEARCH)
+        elif entry.is_dir():
+            (twin / entry.name).mkdir()
+            _mirror(entry, twin / entry.name)
+        else:
+            _link(entry, twin / entry.name)
+
+
+def _link(source: Path, target: Path) -> None:
+    """Windows allows symbolic links only to some users, and hard links only within a drive."""
+    for link in (os.symlink, os.link):
+        with suppress(OSError):
+            return link(source, target)
+    shutil.copyfile(source, target)
+    return None
+
+
+def _narrow(path: str) -> str:
+    """On Windows, Kaldi cannot open a path with an accent in it, but it can open the path's short form."""
+    if sys.platform == "win32":
+        short = ctypes.create_unicode_buffer(32_768)
+        ctypes.windll.kernel32.GetShortPathNameW(path, short, len(short))
+        path = short.value or path
+    return path
