@@ -1,18 +1,186 @@
 """The listener's settings, in one TOML file."""
 
-from dataclasses import dataclass
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from newsdial.errors import Problem
+from newsdial.text import read_text
 
 
 @dataclass(frozen=True)
 class Settings:
     voice: str = ""  # empty for the best one installed
     words_per_minute: int = 175
-    volume: int = 7  # 1 to 10
-    pause: float = 1.0  # scales the silence between sentences and stories
-    patience: float = 1.0  # scales the wait for the rest of a request
+    volume: int = 7
+    pause: float = 1.0
+    patience: float = 1.0
     list_length: int = 3
     earcons: bool = True
     wake_phrase: str = "hello news"
     push_to_talk: bool = False
-    microphone: str = ""  # part of a device's name; empty for the system's choice
+    microphone: str = ""
     loudspeaker: str = ""
+
+
+RANGES: dict[str, tuple[float, float]] = {
+    "words_per_minute": (120, 450),
+    "volume": (1, 10),
+    "pause": (0.25, 4),
+    "patience": (0.5, 4),
+    "list_length": (1, 10),
+}
+_COMMENTS = {
+    "voice": 'Which voice reads: "ljspeech", "john" or "system". Empty for the best one installed.',
+    "words_per_minute": "How fast it reads.",
+    "volume": "How loud it reads.",
+    "pause": "Scales the silence between sentences and stories.",
+    "patience": "Scales how long it waits for the rest of what you are saying.",
+    "list_length": "How many headlines come at a time.",
+    "earcons": "Whether short tones say that it is listening, or has heard you.",
+    "wake_phrase": "What wakes it after a long silence.",
+    "push_to_talk": "Whether it listens only after you press a key.",
+    "microphone": "Part of the microphone's name. Empty for the system's choice.",
+    "loudspeaker": "Part of the loudspeaker's name. Empty for the system's choice.",
+}
+_DEFAULTS = asdict(Settings())
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in double quotes"}
+
+# Each edits a document from one version of the format to the next, starting at version 1.
+MIGRATIONS: tuple[Callable[[Any], None], ...] = ()
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    path: Path
+
+    def read(self) -> Settings:
+        return self._parse(self._text()) if self.path.exists() else Settings()
+
+    def change(self, **changes: Any) -> Settings:
+        """Changes the file as it is now, so comments and another instance's changes stay. With none, writes it out."""
+        from filelock import FileLock
+
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{self.path}.lock", timeout=5):
+                text = _edited(self._text() if self.path.exists() else _template(), changes)
+                settings = self._parse(text)
+                _write_durably(self.path.resolve(), text)
+        except OSError as error:
+            cause = error.strerror or "another newsdial is holding it"
+            raise Problem(f"I cannot save your settings in {self.path}: {cause}.") from error
+        return settings
+
+    def _text(self) -> str:
+        """The file, in today's format."""
+        text = read_text(self.path).replace("\r\n", "\n").replace("\r", "\n")
+        version = self._load(text).get("version", 1)
+        if type(version) is not int or version < 1:
+            raise self._mistake(text, "version", "version must be a whole number, as newsdial wrote it")
+        if version > _version():
+            raise self._mistake(text, "version", "these settings are from a newer newsdial. Please upgrade")
+        return text if version == _version() else _migrated(text, version)
+
+    def _load(self, text: str) -> dict[str, Any]:
+        try:
+            return tomllib.loads(text + "\n")
+        except tomllib.TOMLDecodeError as error:
+            cause, _, place = str(error).partition(" (at ")
+            line = re.match(r"line (\d+)", place)
+            raise Problem(
+                f"{self.path}, line {line[1] if line else len(text.splitlines())}: {cause.lower()}. "
+                'Give each setting once, as in volume = 7, pause = 1.5, earcons = false or voice = "john".'
+            ) from error
+
+    def _parse(self, text: str) -> Settings:
+        values = {}
+        for key, value in self._load(text).items():
+            if key != "version":
+                if fault := _fault(_name(key), value):
+                    raise self._mistake(text, key, fault)
+                values[_name(key)] = type(_DEFAULTS[_name(key)])(value)
+        return replace(Settings(), **values)
+
+    def _mistake(self, text: str, key: str, fault: str) -> Problem:
+        setting = re.compile(rf"""[\s\["']*{re.escape(key)}["'\s]*[=.\]]""")
+        number = next((number for number, line in enumerate(text.split("\n"), 1) if setting.match(line)), 1)
+        return Problem(f"{self.path}, line {number}: {fault}.")
+
+
+def _version() -> int:
+    return len(MIGRATIONS) + 1
+
+
+def _name(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
+def _fault(name: str, value: Any) -> str:
+    if name not in _DEFAULTS:
+        nearest = difflib.get_close_matches(name, _DEFAULTS, n=1)
+        return f"there is no setting called {name}" + (f". The nearest is {nearest[0]}" if nearest else "")
+    kind = type(_DEFAULTS[name])
+    if type(value) is not kind and not (type(value) in (int, float) and kind in (int, float) and value % 1 == 0):
+        return f"{name} must be {_KINDS[kind]}"
+    if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
+        return f"{name} must be {_span(name)}"
+    return ""
+
+
+def _span(name: str) -> str:
+    return "from {:g} to {:g}".format(*RANGES[name])
+
+
+def _template() -> str:
+    return "\n".join(_template_lines())
+
+
+def _template_lines() -> Iterator[str]:
+    import tomlkit
+
+    yield "# newsdial's settings. Edit them here or by voice; your own comments are kept."
+    yield f"version = {_version()}\n"
+    for name, default in _DEFAULTS.items():
+        yield f"# {_COMMENTS[name]}" + (f" {_span(name).capitalize()}." if name in RANGES else "")
+        yield tomlkit.dumps({name: default})
+
+
+def _edited(text: str, changes: dict[str, Any]) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    keys = {_name(key): key for key in document}
+    document.update({keys.get(name, name): value for name, value in changes.items()})
+    return document.as_string()
+
+
+def _migrated(text: str, version: int) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    for migrate in MIGRATIONS[version - 1 :]:
+        migrate(document)
+    document["version"] = _version()
+    return document.as_string()
+
+
+def _write_durably(path: Path, text: str) -> None:
+    """After a crash or a power cut the file is the old one or the new one, never part of either."""
+    draft = path.with_name(f"{path.name}.new")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if os.name == "posix":  # there the rename is durable only once the folder is
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,58 @@
+"""Downloads from Hugging Face, with progress on standard error. Slow to import, so only a download imports it."""
+
+import os
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from newsdial.errors import Problem
+
+_WORTH_SHOWING = 2_000_000  # bytes
+
+
+def download(repository: str, path: str, folder: Path, purpose: str, afresh: bool) -> Path:
+    # Xet, the hub's other transport, keeps a second copy of each file and draws two bars.
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
+    import huggingface_hub as hub
+
+    hub.utils.logging.set_verbosity_error()  # type: ignore[attr-defined]
+    try:
+        # With no network this fails at once, whereas the download would go on retrying for half a minute.
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, path), token=False).size or 0
+        if size > _WORTH_SHOWING:
+            print(f"Downloading {purpose}, {size / 1e6:.0f} megabytes. This happens only once.", file=sys.stderr)
+        return Path(
+            hub.hf_hub_download(repository, path, local_dir=folder, force_download=afresh, token=False, tqdm_class=_Bar)
+        )
+    except Exception as error:  # which HTTP library's errors come through depends on the hub's release
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise Problem(f"I could not download {purpose}: {_cause(error)}, then run newsdial setup.") from error
+
+
+def _cause(error: Exception) -> str:
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status:
+        return f"Hugging Face answered with error {status}. Wait a while"
+    return "the connection to Hugging Face failed. Check the network"
+
+
+class _Bar(tqdm):  # type: ignore[misc]
+    """A screen reader cannot follow a line that is redrawn, so it gets a new line for each quarter."""
+
+    def __init__(self, total: int | None, **options: Any) -> None:
+        self._quarters = 0
+        self._drawn = sys.stderr.isatty() and not os.environ.get("NEWSDIAL_PLAIN")
+        # A download in the background must not write over the conversation.
+        shown = (total or 0) > _WORTH_SHOWING and threading.current_thread() is threading.main_thread()
+        super().__init__(**options | {"total": total, "desc": "", "disable": not shown, "leave": self._drawn})
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        if self._drawn:
+            super().display(msg, pos)
+        elif (quarters := 4 * self.n // self.total) > self._quarters:
+            self._quarters = quarters
+            print(f"{100 * self.n // self.total} percent.", file=sys.stderr)
