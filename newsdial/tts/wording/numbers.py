@@ -1,0 +1,41 @@
+"""The ways of saying one number."""
+
+from functools import lru_cache
+
+from num2words import num2words
+
+NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}+)(?:\.\d{1,12}+)?"
+_LONGEST_UNGROUPED = 9  # more digits than this without commas make a code, not an amount
+
+
+@lru_cache(maxsize=2048)
+def _words(number: int, form: str) -> str:
+    return str(num2words(number, to=form)).replace(",", "")
+
+
+def cardinal(figures: str) -> str:
+    whole, _, fraction = figures.partition(".")
+    is_code = "," not in whole and (len(whole) > _LONGEST_UNGROUPED or (len(whole) > 1 and whole[0] == "0"))
+    said = digits(whole, "oh") if is_code else _words(int(whole.replace(",", "")), "cardinal")
+    return f"{said} point {digits(fraction)}" if fraction else said
+
+
+def digits(figures: str, zero: str = "zero") -> str:
+    return " ".join(zero if digit == "0" else _words(int(digit), "cardinal") for digit in figures)
+
+
+def ordinal(figures: str) -> str:
+    return _words(int(figures.replace(",", "")), "ordinal")
+
+
+def in_pairs(figures: str) -> str:
+    """As years, flights and models are said: nineteen eighty-seven, seven thirty-seven."""
+    if len(figures) not in (3, 4) or figures[0] == "0" or not figures.isdigit():
+        return cardinal(figures)
+    return _words(int(figures), "year")
+
+
+def plural(words: str) -> str:
+    if words.endswith("y") and not words.endswith("day"):
+        return f"{words[:-1]}ies"
+    return f"{words}es" if words.endswith(("x", "ch")) else f"{words}s"
