@@ -1,0 +1,1 @@
+"""The Hidden Vector State model, for any domain: annotations, the three distributions, EM and search."""

@@ -1,0 +1,139 @@
+"""Expectation-maximisation from a flat start, with forward-backward constrained by the abstract annotations."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from newsdial.slu.hvs.annotation import DUMMY
+from newsdial.slu.hvs.examples import Batch, Corpus, Example
+from newsdial.slu.hvs.model import END, START, UNKNOWN, Floats, Model, States
+
+MIN_NOVELTY = 0.02  # sampled sentences repeat themselves, so their counts overstate how much has been seen
+MOVE_PRIOR = 0.002  # the share of each shift and push distribution that is spread over all possible moves
+NEGLIGIBLE = 2e-5  # the background stands in for outputs rarer than this
+
+
+@dataclass
+class Counts:
+    """Expected counts, summed over t and over the sentences."""
+
+    shift: Floats  # [c', n]  of P(n_t = n, c_{t-1} = c' | W)
+    output: Floats  # [w, c]   of P(c_t = c | W) where w_t = w
+    log_likelihood: float = 0
+
+
+def train(examples: Iterable[Example], iterations: int = 12) -> Model:
+    corpus = Corpus(examples)
+    model, _ = next(islice(_iterate(corpus), iterations, None))
+    return smooth(model, expect(model, corpus))
+
+
+def expectation_maximisation(examples: Iterable[Example]) -> Iterator[tuple[Model, float]]:
+    """The flat start and each model after it, unsmoothed, with its log likelihood."""
+    return _iterate(Corpus(examples))
+
+
+def _iterate(corpus: Corpus) -> Iterator[tuple[Model, float]]:
+    model = flat_start(corpus)
+    while True:
+        counts = expect(model, corpus)
+        yield model, counts.log_likelihood
+        model = maximise(model, counts)
+
+
+def flat_start(corpus: Corpus) -> Model:
+    states, size = corpus.states, len(corpus.vocabulary)
+    output = np.full((size, len(states)), 1 / size)
+    return Model(states, corpus.vocabulary, *_flat_moves(states), output, np.zeros(len(states)), np.zeros(size))
+
+
+def _flat_moves(states: States) -> tuple[Floats, Floats]:
+    possible = states.popped >= 0
+    return possible / possible.sum(axis=1, keepdims=True), 1 / np.bincount(states.base)[states.base]
+
+
+def expect(model: Model, corpus: Corpus) -> Counts:
+    counts = Counts(np.zeros_like(model.shift), np.zeros_like(model.output))
+    for batch in corpus.batches:
+        _count(model, batch, counts)
+    return counts
+
+
+def _count(model: Model, batch: Batch, counts: Counts) -> None:
+    source, target, symbols = batch.states[:, :, None], batch.states[:, None, :], batch.symbols[:, :, None]
+    moves = model.transition(source, target)
+    emitted = model.output[symbols, target] * batch.allowed
+    alpha, scale = _forward(model.push[batch.states], moves, emitted)
+    emitted = _ratio(emitted, scale)
+    # A sentence with too few words to push its concepts has no parse, and counts for nothing.
+    weights = batch.weights * (scale[:, -1, 0] > 0)
+    beta = _backward(moves, emitted) * weights[:, None, None]
+    pairs = alpha[:, :-1].transpose(0, 2, 1) @ (emitted * beta)[:, 1:] * moves
+    np.add.at(
+        counts.shift.ravel(),
+        (source * counts.shift.shape[1] + model.states.pops(source, target)[0]).ravel(),
+        pairs.ravel(),
+    )
+    np.add.at(counts.output.ravel(), (symbols * len(model.states) + target).ravel(), (alpha * beta).ravel())
+    counts.log_likelihood += float(weights[weights > 0] @ np.log(scale[weights > 0]).sum(axis=(1, 2)))
+
+
+def _forward(first: Floats, moves: Floats, emitted: Floats) -> tuple[Floats, Floats]:
+    """P(c_t | w_1..t), and P(w_t | w_1..t-1), by which each step is scaled."""
+    alpha, scale = np.empty_like(emitted), np.empty((*emitted.shape[:2], 1))
+    for t in range(emitted.shape[1]):
+        joint = emitted[:, t] * ((alpha[:, t - 1, None] @ moves)[:, 0] if t else first)
+        scale[:, t] = joint.sum(axis=1, keepdims=True)
+        alpha[:, t] = _ratio(joint, scale[:, t])
+    return alpha, scale
+
+
+def _backward(moves: Floats, emitted: Floats) -> Floats:
+    beta = np.ones_like(emitted)
+    for t in range(emitted.shape[1] - 1, 0, -1):
+        beta[:, t - 1] = (moves @ (emitted[:, t] * beta[:, t])[:, :, None])[:, :, 0]
+    return beta
+
+
+def maximise(model: Model, counts: Counts) -> Model:
+    """The paper's three re-estimation formulae."""
+    base, visits, output = model.states.base, counts.output.sum(axis=0), _tie_dummies(model.states, counts.output)
+    return replace(
+        model,
+        shift=_ratio(counts.shift, counts.shift.sum(axis=1, keepdims=True)),
+        push=_ratio(visits, np.bincount(base, visits)[base]),
+        output=_ratio(output, output.sum(axis=0)),
+    )
+
+
+def _tie_dummies(states: States, output: Floats) -> Floats:
+    """An irrelevant word is irrelevant anywhere. Sharing them is also what drives telling words to the concepts."""
+    is_dummy = np.array([stack[-1] == DUMMY for stack in states.stacks])
+    return np.where(is_dummy, (output @ is_dummy)[:, None], output)
+
+
+def smooth(model: Model, counts: Counts) -> Model:
+    """Makes every move possible, and by Witten-Bell every word, in each state that emits plain words."""
+    model = maximise(model, counts)
+    seen = _tie_dummies(model.states, counts.output)
+    tops = {stack[-1] for stack in model.states.stacks}
+    is_word = np.array([symbol not in tops and symbol not in (START, END) for symbol in model.vocabulary])
+    kinds = np.minimum(seen, 1).sum(axis=0) + 1e-9
+    novelty = np.maximum(kinds / (kinds + seen.sum(axis=0)), MIN_NOVELTY) * (seen[~is_word].sum(axis=0) == 0)
+    spread = np.sqrt(counts.output.sum(axis=1)) * is_word
+    spread[model.vocabulary[UNKNOWN]] = spread.sum()
+    flat_shift, flat_push = _flat_moves(model.states)
+    return replace(
+        model,
+        shift=model.shift + MOVE_PRIOR * (flat_shift - model.shift),
+        push=model.push + MOVE_PRIOR * (flat_push - model.push),
+        output=model.output * (model.output > NEGLIGIBLE),
+        novelty=novelty * (model.states.depth > 1),
+        background=spread / spread.sum(),
+    )
+
+
+def _ratio(part: Floats, whole: Floats) -> Floats:
+    return np.asarray(part / np.where(whole > 0, whole, 1))
