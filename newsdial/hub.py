@@ -18,7 +18,7 @@ def download(repository: str, path: str, folder: Path, purpose: str, afresh: boo
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     import huggingface_hub as hub
 
-    hub.utils.logging.set_verbosity_error()  # type: ignore[attr-defined]
+    hub.logging.set_verbosity_error()
     try:
         # With no network this fails at once, whereas the download would go on retrying for half a minute.
         size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, path), token=False).size or 0

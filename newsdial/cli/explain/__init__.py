@@ -1,0 +1,1 @@
+"""The reasoning behind a turn, drawn or in bare lines."""

@@ -1,0 +1,80 @@
+"""What a front is given (a line, a scored list or a sound) as a recognition, within limits."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, AnyStr
+
+from newsdial import models
+from newsdial.asr.hypotheses import Recognition
+from newsdial.errors import Problem
+from newsdial.text import printable
+
+if TYPE_CHECKING:
+    from newsdial.conversation.conversation import Conversation
+    from newsdial.conversation.ears import Ears
+    from newsdial.sound import Sound
+
+LONGEST_LINE = 1_000  # characters
+LONGEST_NBEST = 100
+_SCORED = re.compile(r"(.*\s)(\d?\.\d+)")
+
+
+def lines(stream: IO[AnyStr], longest: int) -> Iterator[AnyStr]:
+    """Lines as they arrive. One that is too long is cut just past the limit, and the rest is never held in memory."""
+    while line := stream.readline(longest + 2):
+        rest = line
+        while rest and rest[-1:] not in ("\n", b"\n"):
+            rest = stream.readline(1 << 16)
+        yield line
+
+
+def typed(text: str) -> Recognition:
+    return scored([(text, 1.0)])
+
+
+def scored(alternatives: Sequence[tuple[str, float]]) -> Recognition:
+    """Scores that sum to less than 1 leave doubt. Scores that sum to more are scaled down."""
+    if not 1 <= len(alternatives) <= LONGEST_NBEST:
+        raise Problem(f"An N-best list must hold from 1 to {LONGEST_NBEST} alternatives.")
+    if any(len(text.rstrip("\r\n")) > LONGEST_LINE for text, _ in alternatives):
+        raise Problem(f"That is longer than the limit of {LONGEST_LINE:,} characters. Please put it more briefly.")
+    if not all(0 <= score <= 1 for _, score in alternatives) or not any(score for _, score in alternatives):
+        raise Problem("The scores of an N-best list are probabilities: from 0 to 1, and not all 0.")
+    total = max(1.0, math.fsum(score for _, score in alternatives))
+    return Recognition.of((printable(text), score / total) for text, score in alternatives if score)
+
+
+def unsure(text: str) -> Recognition:
+    """An N-best list as a person writes one: `read the third 0.6 | read the first 0.4`."""
+    alternatives = []
+    for part in text.split("|"):
+        if not (match := _SCORED.fullmatch(part.strip())):
+            raise Problem("End each alternative with its score, as in: read the third 0.6 | read the first 0.4")
+        alternatives.append((match[1], float(match[2])))
+    return scored(alternatives)
+
+
+class Hearing:
+    """The recogniser, loaded only when the first sound comes."""
+
+    def __init__(self, model: Path | None) -> None:
+        self._model = model
+
+    def of_file(self, path: Path, conversation: "Conversation") -> Recognition:
+        from newsdial.conversation.ears import LONGEST_UTTERANCE
+        from newsdial.sound import Sound
+
+        return self.of_sound(Sound.read(path, LONGEST_UTTERANCE), conversation)
+
+    def of_sound(self, sound: "Sound", conversation: "Conversation") -> Recognition:
+        self._ears.learn(conversation.newsroom.edition)
+        return self._ears.recognise(sound, conversation.context)
+
+    @cached_property
+    def _ears(self) -> "Ears":
+        from newsdial.conversation.ears import Ears
+
+        return Ears(models.recogniser(self._model))

@@ -1,0 +1,91 @@
+"""The options that the commands share, and the conversation that they describe."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from newsdial.paths import default_home
+
+if TYPE_CHECKING:
+    from newsdial.conversation.conversation import Conversation
+
+FIRST_NEWS_WAIT = 20  # seconds
+
+
+def add_home_option(parser: ArgumentParser) -> None:
+    about = "where settings and listening history live (or set NEWSDIAL_HOME)"
+    parser.add_argument("--home", type=path, default=str(default_home()), metavar="DIR", help=about)
+
+
+def add_model_option(parser: ArgumentParser) -> None:
+    about = "a Vosk model folder (or set NEWSDIAL_ASR_MODEL)"
+    default = os.environ.get("NEWSDIAL_ASR_MODEL") or None
+    parser.add_argument("--asr-model", type=path, default=default, metavar="DIR", help=about)
+
+
+def add_plain_option(parser: ArgumentParser) -> None:
+    about = "print bare lines, for a screen reader (or set NEWSDIAL_PLAIN)"
+    parser.add_argument("--plain", action="store_true", default=bool(os.environ.get("NEWSDIAL_PLAIN")), help=about)
+
+
+def add_conversation_options(parser: ArgumentParser) -> None:
+    news = parser.add_mutually_exclusive_group()
+    about = "a feed, or a folder of them, in place of the subscriptions; repeatable"
+    news.add_argument("--feed", action="append", default=[], metavar="PATH_OR_URL", help=about)
+    news.add_argument("--sample", action="store_true", help="the fictional sample edition")
+    add_home_option(parser)
+    parser.add_argument("--now", type=moment, metavar="ISO_TIME", help="the time at start-up, for replaying old news")
+    add_model_option(parser)
+    parser.add_argument("--decoder", default="hvs", metavar="NAME", help="the semantic decoder (default: hvs)")
+    parser.add_argument("--policy", choices=("rules", "learned"), default="", help="what decides when to ask")
+    parser.add_argument("--explain", action="store_true", help="show the reasoning behind each turn")
+    add_plain_option(parser)
+    parser.set_defaults(or_sample=False)
+
+
+def path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+
+
+def moment(text: str) -> datetime:
+    """A time with no zone is local."""
+    try:
+        time = datetime.fromisoformat(text.strip().upper())
+        if not 1971 <= time.year <= 2999:
+            raise ValueError
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a time such as 2026-08-13T14:00:00Z") from None
+    return time if time.tzinfo else time.astimezone()
+
+
+@contextmanager
+def open_from(args: Namespace) -> Iterator["Conversation"]:
+    """With `args.or_sample`, a listener who has no news and can get none is given the sample edition."""
+    with _open(args, args.sample) as conversation:
+        if args.sample or args.feed or not args.or_sample or _has_news(conversation):
+            yield conversation
+            return
+    print("I have no news stored and could fetch none. Check the network, or run newsdial doctor.", file=sys.stderr)
+    with _open(args, sample=True) as conversation:
+        yield conversation
+
+
+def _has_news(conversation: "Conversation") -> bool:
+    conversation.newsroom.wait_for_news(FIRST_NEWS_WAIT)
+    return bool(conversation.newsroom.edition.outlets)
+
+
+def _open(args: Namespace, sample: bool) -> AbstractContextManager["Conversation"]:
+    from newsdial.conversation.assembly import Options, open_conversation
+
+    options = Options(args.home, tuple(args.feed), sample, args.now, args.asr_model, args.policy)
+    if args.decoder == "hvs":
+        return open_conversation(options)
+    from newsdial.lab.decoders import load
+
+    return open_conversation(options, load(args.decoder, args.home))
