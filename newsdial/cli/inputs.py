@@ -9,11 +9,13 @@ from typing import IO, TYPE_CHECKING, AnyStr
 
 from newsdial import models
 from newsdial.asr.hypotheses import Recognition
+from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
+from newsdial.slu.acts import Act, Reading, Understanding
 from newsdial.text import printable
 
 if TYPE_CHECKING:
-    from newsdial.conversation.conversation import Conversation
+    from newsdial.conversation.conversation import Conversation, Turn
     from newsdial.conversation.ears import Ears
     from newsdial.sound import Sound
 
@@ -55,6 +57,13 @@ def unsure(text: str) -> Recognition:
             raise Problem("End each alternative with its score, as in: read the third 0.6 | read the first 0.4")
         alternatives.append((match[1], float(match[2])))
     return scored(alternatives)
+
+
+def wordless(reply: Reply) -> "Turn":
+    """A turn in which the user said nothing."""
+    from newsdial.conversation.conversation import Turn
+
+    return Turn(Recognition(()), Understanding("", (Reading(Act("NONE"), 0.0),)), reply)
 
 
 class Hearing:

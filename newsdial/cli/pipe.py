@@ -7,14 +7,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from newsdial.asr.hypotheses import Recognition
 from newsdial.cli import inputs
 from newsdial.cli.faults import explained
 from newsdial.cli.options import FIRST_NEWS_WAIT, add_conversation_options, open_from
 from newsdial.cli.transcript import Transcript
 from newsdial.dialogue.reply import Line, Reply
 from newsdial.errors import Problem
-from newsdial.slu.acts import Act, Reading, Understanding
 
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation, Turn
@@ -41,7 +39,7 @@ def run(args: Namespace) -> int:
                 record = conversation.record(turn)
                 transcript.reasoning(turn)
             except Exception as error:  # the caller is waiting for a line, so even a bug must yield one
-                record = conversation.record(_unspoken("error", explained(error)))
+                record = conversation.record(inputs.wordless(Reply("error", (Line(explained(error)),))))
             print(json.dumps(record), file=out, flush=True)
     return 0
 
@@ -76,7 +74,7 @@ def _answer(request: tuple[str, Any], conversation: "Conversation", hearing: inp
             return conversation.answer(inputs.scored([_alternative(pair) for pair in pairs]))
         case "reset", True:
             conversation.reset()
-            return _unspoken("reset", "This is a new conversation.")
+            return inputs.wordless(Reply("reset", (Line("This is a new conversation."),)))
     raise Problem(_USAGE)
 
 
@@ -85,11 +83,3 @@ def _alternative(pair: Any) -> tuple[str, float]:
         case [str(text), int(score) | float(score)] if not isinstance(score, bool):
             return text, score
     raise Problem(_USAGE)
-
-
-def _unspoken(action: str, text: str) -> "Turn":
-    """A turn in which the user said nothing."""
-    from newsdial.conversation.conversation import Turn
-
-    nothing = Understanding("", (Reading(Act("NONE"), 0.0),))
-    return Turn(Recognition(()), nothing, Reply(action, (Line(text),)), ())

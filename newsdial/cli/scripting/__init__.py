@@ -1,0 +1,1 @@
+"""Scripted dialogues: readable transcripts with expectations."""
