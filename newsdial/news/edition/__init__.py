@@ -1,0 +1,1 @@
+"""The stored stories as a listener asks for them: ranked, grouped, searched and quoted."""

@@ -1,0 +1,120 @@
+"""Groups reports of one event: average-link clustering on rare shared words, meaning and closeness in time."""
+
+import math
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean
+
+import numpy as np
+
+from newsdial.news.edition.meaning import unpacked
+from newsdial.news.edition.terms import FUNCTION_TERMS
+
+SAME_EVENT = 0.36  # the mean likeness at which two groups merge
+WORDS_SHARE = 0.5  # of likeness; the rest is meaning
+WORDS_ALONE = 1.35  # brings word overlap to the scale of likeness while vectors are missing
+_TITLE_WEIGHT = 1.5
+_LEAST_OVERLAP = 0.08
+_NEIGHBOURS = 8
+_COMPARED = 6  # reports from each group, which bounds the cost of a huge event
+_LEAST_CORPUS = 300  # in a small store, a word shared by two stories of five is still a rare word
+_FADE_DAYS = 7  # likeness falls to about a third for reports this far apart
+
+_REPORTS = """
+SELECT number, event, grouped IS 1, published, story_terms.title, story_terms.summary, vector
+FROM story_facts JOIN stories USING (number) JOIN story_terms ON story_terms.rowid = number
+LEFT JOIN story_vectors USING (number) ORDER BY number
+"""
+
+
+@dataclass(frozen=True)
+class _Report:
+    number: int
+    event: int
+    grouped: bool
+    published: float
+    title: str
+    summary: str
+    vector: bytes | None
+
+
+def regroup(db: sqlite3.Connection) -> dict[int, int]:
+    """The event of each story that is waiting for one, and of each story whose event has merged with another."""
+    reports = [_Report(*row) for row in db.execute(_REPORTS)]
+    likeness = _Likeness(reports)
+    groups = _settled_groups(reports)
+    waiting = [place for place, report in enumerate(reports) if not report.grouped]
+    for _, one, other in sorted((link for place in waiting for link in likeness.links(place)), reverse=True):
+        if groups[one] is not groups[other] and likeness.between(groups[one], groups[other]) >= SAME_EVENT:
+            merged = sorted(groups[one] + groups[other])
+            groups.update(dict.fromkeys(merged, merged))
+    events = [(report, reports[groups[place][0]].number) for place, report in enumerate(reports)]
+    return {report.number: event for report, event in events if not report.grouped or event != report.event}
+
+
+def _settled_groups(reports: list[_Report]) -> dict[int, list[int]]:
+    members: dict[int, list[int]] = defaultdict(list)
+    for place, report in enumerate(reports):
+        members[report.event if report.grouped else -report.number].append(place)
+    return {place: group for group in members.values() for place in group}
+
+
+class _Likeness:
+    def __init__(self, reports: list[_Report]) -> None:
+        self._reports = reports
+        self._vectors = unpacked([report.vector for report in reports])
+        self._weights = _tf_idf([_counts(report) for report in reports])
+        postings = defaultdict(list)
+        for place, weights in enumerate(self._weights):
+            for term, weight in weights.items():
+                postings[term].append((place, weight))
+        self._postings = {term: np.array(pairs).T for term, pairs in postings.items() if len(pairs) > 1}
+
+    def links(self, place: int) -> Iterator[tuple[float, int, int]]:
+        """The reports most like this one, if they are alike enough to be of one event."""
+        for other in self._neighbours(place):
+            if other != place and (likeness := self._of(place, other)) >= SAME_EVENT:
+                yield likeness, place, other
+
+    def between(self, group: list[int], other: list[int]) -> float:
+        return fmean(self._of(*pair) for pair in product(group[-_COMPARED:], other[-_COMPARED:]))
+
+    def _neighbours(self, place: int) -> list[int]:
+        shared = [(self._postings[t], weight) for t, weight in self._weights[place].items() if t in self._postings]
+        if not shared:
+            return []
+        places = np.concatenate([posting[0] for posting, _ in shared]).astype(np.intp)
+        overlaps = np.bincount(places, np.concatenate([posting[1] * weight for posting, weight in shared]))
+        near = np.flatnonzero(overlaps >= _LEAST_OVERLAP)
+        return [int(other) for other in near[np.argsort(-overlaps[near])[: _NEIGHBOURS + 1]]]
+
+    def _of(self, one: int, other: int) -> float:
+        first, second = self._weights[one], self._weights[other]
+        overlap = sum(first[term] * second[term] for term in first.keys() & second.keys())
+        if self._reports[one].vector and self._reports[other].vector:
+            alike = WORDS_SHARE * overlap + (1 - WORDS_SHARE) * float(self._vectors[one] @ self._vectors[other])
+        else:
+            alike = WORDS_ALONE * overlap
+        days = (self._reports[one].published - self._reports[other].published) / 86400
+        return alike * math.exp(-((days / _FADE_DAYS) ** 2))
+
+
+def _counts(report: _Report) -> dict[str, float]:
+    counts = dict.fromkeys(report.summary.split()[:60], 1.0) | dict.fromkeys(report.title.split(), _TITLE_WEIGHT)
+    return {term: count for term, count in counts.items() if term not in FUNCTION_TERMS}
+
+
+def _tf_idf(documents: list[dict[str, float]]) -> list[Mapping[str, float]]:
+    corpus = max(len(documents), _LEAST_CORPUS)
+    holders = Counter(term for document in documents for term in document)
+    # A term that no other story holds says nothing about which are alike, so it counts as merely rare.
+    rarity = {term: math.log(1 + corpus / max(count, corpus / 75)) for term, count in holders.items()}
+    return [_unit({term: count * rarity[term] for term, count in document.items()}) for document in documents]
+
+
+def _unit(weights: dict[str, float]) -> Mapping[str, float]:
+    length = math.hypot(*weights.values())
+    return {term: weight / length for term, weight in weights.items()}

@@ -1,0 +1,110 @@
+"""Derives, at refresh time, everything that would be too slow to work out while someone waits."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from newsdial.news.edition.events import regroup
+from newsdial.news.edition.genres import genres_by_meaning, genres_by_words
+from newsdial.news.edition.meaning import Meaning, load_meaning, packed
+from newsdial.news.edition.naming import find_names
+from newsdial.news.edition.shelf import WINDOW
+from newsdial.news.edition.terms import terms
+
+SCHEMA = """
+-- Each column holds terms.terms() of its text. Tags are the publisher's categories and sections.
+CREATE VIRTUAL TABLE story_terms USING fts5(title, summary, tags, tokenize = "ascii tokenchars '_'");
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(story_terms, row);
+-- Reports of one event share its number. `grouped` is NULL for a new story, 0 for one with a new vector, and then 1.
+CREATE TABLE story_facts (number INTEGER PRIMARY KEY, event INTEGER NOT NULL, genres TEXT NOT NULL, grouped INTEGER);
+CREATE TABLE story_vectors (number INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE names (kind TEXT NOT NULL, value TEXT NOT NULL, aliases TEXT NOT NULL, mentions INTEGER NOT NULL);
+CREATE TRIGGER forget_story AFTER DELETE ON stories BEGIN
+    DELETE FROM story_terms WHERE rowid = old.number;
+    DELETE FROM story_facts WHERE number = old.number;
+    DELETE FROM story_vectors WHERE number = old.number;
+END
+"""
+
+_BATCH = 250  # stories a transaction, so that another instance never waits long
+_NAMED_STORIES = 2000  # today's names come from this many of the newest stories
+_COUNTRY_FEEDS = {"uk": "UK", "us": "US"}
+
+_UNINDEXED = """
+SELECT number, title, summary, link, categories,
+    (SELECT group_concat(genre, ' ') FROM listings JOIN feeds ON feeds.number = feed WHERE story = id)
+FROM stories WHERE number > (SELECT coalesce(max(number), 0) FROM story_facts) ORDER BY number LIMIT ?
+"""
+_UNEMBEDDED = """
+SELECT number, title, summary, genres FROM stories JOIN story_facts USING (number)
+WHERE published > ? AND number NOT IN (SELECT number FROM story_vectors) ORDER BY published DESC LIMIT ?
+"""
+
+
+def update(db: sqlite3.Connection, now: datetime, meaning: bool) -> None:
+    """Catches up with the stories table. Killed at any point, it carries on from there the next time."""
+    since = (now - WINDOW).timestamp()
+    while rows := db.execute(_UNINDEXED, (_BATCH,)).fetchall():
+        with _writing(db):
+            for row in rows:
+                _index_words(db, *row)
+    if db.execute("SELECT 1 FROM story_facts WHERE grouped IS NULL").fetchone():
+        _store_names(db, since)
+    while meaning and (rows := db.execute(_UNEMBEDDED, (since, _BATCH)).fetchall()) and (model := load_meaning()):
+        _index_meanings(db, model, rows)
+    if db.execute("SELECT 1 FROM story_facts WHERE grouped IS NOT 1").fetchone():
+        _store_events(db)
+
+
+@contextmanager
+def _writing(db: sqlite3.Connection) -> Iterator[None]:
+    with db:
+        if not db.in_transaction:
+            db.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def _index_words(
+    db: sqlite3.Connection, number: int, title: str, summary: str, link: str, categories: str, feeds: str | None
+) -> None:
+    sections = [*(feeds or "").split(), *_sections(link)]
+    tags = [*categories.splitlines(), *(_COUNTRY_FEEDS.get(section, section) for section in sections)]
+    title_terms, summary_terms = terms(title), terms(summary)
+    genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines())
+    # Another instance may have indexed or deleted the story since it was read.
+    fact = "INSERT OR IGNORE INTO story_facts SELECT number, number, ?, NULL FROM stories WHERE number = ?"
+    if db.execute(fact, (" ".join(sorted(genres)), number)).rowcount:
+        columns = map(" ".join, (title_terms, summary_terms, terms(" and ".join(tags))))
+        db.execute("INSERT INTO story_terms (rowid, title, summary, tags) VALUES (?, ?, ?, ?)", (number, *columns))
+
+
+def _sections(link: str) -> list[str]:
+    """The folders of a link often name its section, as in /world/europe/."""
+    folders = urlsplit(link).path.lower().split("/")[1:-1]
+    return [folder.removesuffix("-news") for folder in folders if folder.replace("-", "").isalpha()][:3]
+
+
+def _index_meanings(db: sqlite3.Connection, model: Meaning, rows: list[tuple[int, str, str, str]]) -> None:
+    vectors = [model.vector(f"{title}. {summary}") for _, title, summary, _ in rows]
+    with _writing(db):
+        for (number, _, _, by_words), vector in zip(rows, vectors, strict=True):
+            genres = " ".join(sorted(set(by_words.split()) | genres_by_meaning(model, vector)))
+            if db.execute("UPDATE story_facts SET genres = ?, grouped = 0 WHERE number = ?", (genres, number)).rowcount:
+                db.execute("INSERT OR REPLACE INTO story_vectors VALUES (?, ?)", (number, packed(vector)))
+
+
+def _store_names(db: sqlite3.Connection, since: float) -> None:
+    newest = "SELECT title, summary FROM stories WHERE published > ? ORDER BY published DESC LIMIT ?"
+    names = find_names(db.execute(newest, (since, _NAMED_STORIES)).fetchall())
+    rows = [(name.kind, name.value, "\n".join(name.aliases), name.mentions) for name in names]
+    with _writing(db):
+        db.execute("DELETE FROM names")
+        db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", rows)
+
+
+def _store_events(db: sqlite3.Connection) -> None:
+    changes = [(event, number) for number, event in regroup(db).items()]
+    with _writing(db):
+        db.executemany("UPDATE story_facts SET event = ?, grouped = 1 WHERE number = ?", changes)

@@ -1,0 +1,115 @@
+"""A snapshot of the current stories. Each has a place, which indexes every array of facts and scores."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsdial.news.edition.english import is_common
+from newsdial.news.edition.meaning import Floats, Meaning, load_meaning, unpacked
+from newsdial.news.edition.terms import terms
+from newsdial.news.stories import Story
+
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
+Scores = NDArray[np.float64]
+
+WINDOW = timedelta(days=31)  # nothing older is news, whichever feed still lists it
+IN_TITLE, IN_SUMMARY, IN_TAGS = 0.55, 0.3, 0.15  # what a mention says about a story; they add up to 1
+UNLISTED = 1000  # the position of a story that has dropped off its feeds
+
+_STORY = "id, title, summary, link, outlet, published, dated"
+_CURRENT = f"""
+SELECT {_STORY}, number, event, genres, coalesce((SELECT min(position) FROM listings WHERE story = id), {UNLISTED})
+FROM stories JOIN story_facts USING (number) WHERE +published > ? ORDER BY number
+"""
+
+
+class Shelf:
+    def __init__(self, db: sqlite3.Connection, now: datetime) -> None:
+        self._db, self._lock = db, threading.Lock()
+        self._rows = self.select(_CURRENT, (now - WINDOW).timestamp())
+        columns = list(zip(*self._rows, strict=True)) or [()] * 11
+        ids, self.titles, self.summaries, _, outlets, published, dated, numbers, events, genres, positions = columns
+        self.place_of: dict[str, int] = dict(zip(ids, range(len(ids)), strict=True))
+        self.published: Scores = np.array(published, dtype=float)
+        self.dated: Mask = np.array(dated, dtype=bool)
+        self.positions: Scores = np.array(positions, dtype=float)
+        self.numbers: Places = np.array(numbers, dtype=np.intp)
+        self.events: Places = np.unique(np.array(events, dtype=np.intp), return_inverse=True)[1]
+        self.outlet_names, self.outlets = _coded(outlets)
+        self._genre_lists, self._genres = _coded(genres)
+        self.has_vectors = bool(self.select("SELECT 1 FROM story_vectors LIMIT 1"))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def select(self, sql: str, *parameters: object) -> list[Any]:
+        with self._lock:
+            return self._db.execute(sql, parameters).fetchall()
+
+    def story(self, place: int | np.intp) -> Story:
+        return _story(*self._rows[place][:7])
+
+    def stored_story(self, story_id: str) -> Story | None:
+        """A story of any age."""
+        return next((_story(*row) for row in self.select(f"SELECT {_STORY} FROM stories WHERE id = ?", story_id)), None)
+
+    def in_genre(self, genre: str) -> Mask:
+        return np.isin(self._genres, [code for code, names in enumerate(self._genre_lists) if genre in names.split()])
+
+    def from_outlets(self, names: Iterable[str]) -> Mask:
+        return np.isin(self.outlets, [self.outlet_names.index(name) for name in names if name in self.outlet_names])
+
+    def mentions(self, forms: Sequence[str]) -> Scores:
+        """How much each story is about any of these, from 0 to 1. "Turkey" is not found in "roast turkey"."""
+        capitalised = [form for form in forms if form.istitle() and is_common(form)]
+        others = [form for form in forms if form not in capitalised]
+        score = np.zeros(len(self))
+        score[self._holding("tags", forms)] = IN_TAGS
+        for column, texts, worth in ("title", self.titles, IN_TITLE), ("summary", self.summaries, IN_SUMMARY):
+            candidates = self._holding(column, capitalised).tolist()
+            held = np.zeros(len(self), dtype=bool)
+            held[[place for place in candidates if any(form in texts[place] for form in capitalised)]] = True
+            held[self._holding(column, others)] = True
+            score += worth * held
+        return score
+
+    def _holding(self, column: str, forms: Sequence[str]) -> Places:
+        # Terms are letters and digits only, so nothing in them can be taken for search syntax.
+        phrases = " OR ".join(f'"{" ".join(found)}"' for found in set(map(terms, forms)) if found)
+        if not phrases:
+            return np.array([], dtype=np.intp)
+        sql = "SELECT group_concat(rowid) FROM story_terms WHERE story_terms MATCH ?"
+        numbers = np.fromstring(self.select(sql, f"{column}: ({phrases})")[0][0] or "", dtype=np.intp, sep=",")
+        return np.searchsorted(self.numbers, numbers[np.isin(numbers, self.numbers)])
+
+    @cached_property
+    def model(self) -> Meaning | None:
+        return load_meaning() if self.has_vectors else None
+
+    @cached_property
+    def vectors(self) -> Floats:
+        blobs = dict(self.select("SELECT number, vector FROM story_vectors"))
+        return unpacked([blobs.get(number) for number in self.numbers.tolist()])
+
+    def closeness(self, text: str) -> Scores | None:
+        """The cosine between the text and each story, or None without the model."""
+        if self.model is None:
+            return None
+        # einsum, unlike @, starts no pool of BLAS threads to compete with the audio.
+        return np.asarray(np.einsum("ij,j->i", self.vectors, self.model.vector(text)), dtype=float)
+
+
+def _story(story_id: str, title: str, summary: str, link: str, outlet: str, published: float, dated: int) -> Story:
+    return Story(story_id, title, summary, link, outlet, datetime.fromtimestamp(published, UTC), bool(dated))
+
+
+def _coded(values: Sequence[str]) -> tuple[list[str], Places]:
+    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    return list(codes), np.array([codes[value] for value in values], dtype=np.intp)

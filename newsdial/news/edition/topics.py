@@ -1,0 +1,128 @@
+"""Turns a listener's words into concepts: the names and words to look for, each in all of its forms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from text_to_num import alpha2digit
+
+from newsdial.names import Name, read_class
+from newsdial.news.edition.english import is_common, is_proper
+from newsdial.news.edition.gazetteer import Key, key, known_by_form
+from newsdial.news.edition.genres import genre_called
+from newsdial.news.edition.terms import FUNCTION_WORDS, terms, tokens, word_set
+from newsdial.paths import ONTOLOGY
+
+MOST_WORDS = 40  # longer than any headline
+_LONGEST_NAME = 6
+_FILLER = FUNCTION_WORDS | word_set("""
+    news story stories article articles headline headlines latest update updates situation thing things stuff happening
+    happened going regarding concerning please coverage um uh er
+""")
+# These help to rank the stories that hold them, but no story needs them.
+_VAGUE = word_set("""
+    big huge major new recent whole current today one crisis issue issues problem problems row scandal affair affairs
+    incident accident disaster tragedy controversy drama saga case report reports results result industry sector event
+    events people guy man woman lady business plan plans get gets got getting make makes made say says said will may
+""")
+_ACRONYMS_ONLY = word_set("us who")  # as a topic, these are never pronouns
+_DEMONYM_ENDINGS = ("n", "an", "ian", "ese", "i")
+
+
+@dataclass(frozen=True)
+class Concept:
+    said: str
+    forms: tuple[str, ...]
+    related: tuple[str, ...] = ()  # a mention of one of these also counts, for less
+    named: bool = False  # only its forms will do: nothing stands in for a name
+    vague: bool = False
+    genre: str = ""
+
+
+class Topics:
+    def __init__(self, todays: Sequence[Name]) -> None:
+        self._todays: dict[Key, list[Name]] = defaultdict(list)
+        self._bearers: dict[str, set[Key]] = defaultdict(set)
+        for name in todays:
+            for form in name.forms:
+                self._todays[key(form)].append(name)
+            if len(full := key(name.value)) > 1:
+                self._bearers[full[-1]].add(full)
+
+    def concepts(self, topic: str) -> list[Concept]:
+        said = tokens(topic)[:MOST_WORDS]
+        found = list(self._read(said if self._names(said) else tokens(_with_digits(" ".join(said)))))
+        if all(concept.vague for concept in found):
+            return [Concept(concept.said, concept.forms) for concept in found]
+        return found
+
+    def is_name(self, text: str) -> bool:
+        return bool(self._names(tokens(text)))
+
+    def _read(self, said: list[str]) -> Iterator[Concept]:
+        start, after_first_name = 0, False
+        while start < len(said):
+            run = self._longest_run(said[start : start + _LONGEST_NAME])
+            word = run[0].lower()
+            is_acronym = word in _ACRONYMS_ONLY and (start == 0 or said[start - 1].lower() == "the" or word == "us")
+            if len(run) > 1 or word not in _FILLER or is_acronym or (run[0].isupper() and len(word) > 1):
+                yield self._concept([word.upper()] if is_acronym and len(run) == 1 else run, after_first_name)
+            after_first_name = len(run) == 1 and is_proper(word) and not is_common(word) and not self._is_place(run)
+            start += len(run)
+
+    def _longest_run(self, said: list[str]) -> list[str]:
+        runs = (said[:length] for length in range(len(said), 1, -1) if said[0].lower() != "the")
+        return next((run for run in runs if self._names(run) or terms(" ".join(run).lower()) in _related()), said[:1])
+
+    def _concept(self, run: list[str], after_first_name: bool) -> Concept:
+        said = " ".join(run)
+        names = self._names(run)
+        if len(run) == 1 and said.islower() and is_common(said) and not (after_first_name and is_proper(said)):
+            names = [name for name in names if name.kind in ("LOCATION", "PERSON") or said.upper() in name.forms]
+            named = any(name.kind == "LOCATION" for name in names)
+        else:
+            named = bool(names) or (len(run) == 1 and not said.isdigit() and not genre_called(said))
+        forms = [said, *(form for name in names for form in self._forms(name))]
+        forms += [said.upper()] * (said.islower() and is_common(said))
+        related = _related_to([said.lower(), *(name.value.lower() for name in names)])
+        genre = genre_called(said)
+        return Concept(said, _distinct(forms), related, named and not genre, said in _VAGUE, genre)
+
+    def _names(self, run: list[str]) -> list[Name]:
+        form = key(" ".join(run))
+        return [*self._todays.get(form, ())[:1], *known_by_form().get(form, ())[:1]]
+
+    def _is_place(self, run: list[str]) -> bool:
+        return any(name.kind != "PERSON" for name in self._names(run))
+
+    def _forms(self, name: Name) -> Iterator[str]:
+        own = {key(form) for form in name.forms}
+        for form in name.forms:
+            # A surname that someone else in the news bears does not stand for this person.
+            if name.kind != "PERSON" or len(short := key(form)) > 1 or self._bearers.get(short[0], own) & own:
+                yield form
+        if name.kind == "LOCATION" and len(name.value) > 3:
+            yield from filter(is_proper, (name.value + ending for ending in _DEMONYM_ENDINGS))
+
+
+def _with_digits(text: str) -> str:
+    return re.sub(r"\b(19|20) (\d\d)\b", r"\1\2", alpha2digit(text, "en", threshold=13))
+
+
+def _related_to(forms: Iterable[str]) -> tuple[str, ...]:
+    return _distinct(other for form in forms for other in _related().get(terms(form), ()))
+
+
+def _distinct(forms: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(forms))
+
+
+@cache
+def _related() -> dict[Key, list[str]]:
+    related = defaultdict(list)
+    for entry in read_class("TOPIC", ONTOLOGY / "related.txt"):
+        for topic in entry.value.split(","):
+            related[terms(topic.lower())] += [*entry.value.split(", "), *entry.aliases]
+    return dict(related)
