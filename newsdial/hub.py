@@ -16,21 +16,24 @@ _WORTH_SHOWING = 2_000_000  # bytes
 def download(repository: str, path: str, folder: Path, purpose: str, afresh: bool) -> Path:
     # Xet, the hub's other transport, keeps a second copy of each file and draws two bars.
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
 
     hub.logging.set_verbosity_error()
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
     try:
         # With no network this fails at once, whereas the download would go on retrying for half a minute.
-        size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, path), token=False).size or 0
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, path, endpoint=endpoint), token=False).size or 0
         if size > _WORTH_SHOWING:
             print(f"Downloading {purpose}, {size / 1e6:.0f} megabytes. This happens only once.", file=sys.stderr)
-        return Path(
-            hub.hf_hub_download(repository, path, local_dir=folder, force_download=afresh, token=False, tqdm_class=_Bar)
+        hub.hf_hub_download(
+            repository, path, local_dir=folder, force_download=afresh, endpoint=endpoint, token=False, tqdm_class=_Bar
         )
     except Exception as error:  # which HTTP library's errors come through depends on the hub's release
         if isinstance(error, OSError) and error.errno:
             raise
         raise Problem(f"I could not download {purpose}: {_cause(error)}, then run newsdial setup.") from error
+    return folder / path
 
 
 def _cause(error: Exception) -> str:
@@ -48,7 +51,8 @@ class _Bar(tqdm):  # type: ignore[misc]
         self._drawn = sys.stderr.isatty() and not os.environ.get("NEWSDIAL_PLAIN")
         # A download in the background must not write over the conversation.
         shown = (total or 0) > _WORTH_SHOWING and threading.current_thread() is threading.main_thread()
-        super().__init__(**options | {"total": total, "desc": "", "disable": not shown, "leave": self._drawn})
+        options.update(desc="", disable=not shown, leave=self._drawn, mininterval=0, miniters=1)
+        super().__init__(total=total, **options)
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         if self._drawn:

@@ -5,11 +5,12 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from newsdial.errors import Problem
+from newsdial.models import VOICES
 from newsdial.text import read_text
 
 
@@ -48,6 +49,7 @@ _COMMENTS = {
     "microphone": "Part of the microphone's name. Empty for the system's choice.",
     "loudspeaker": "Part of the loudspeaker's name. Empty for the system's choice.",
 }
+_VOICES = (*VOICES, "system")
 _DEFAULTS = asdict(Settings())
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in double quotes"}
 
@@ -69,6 +71,7 @@ class SettingsFile:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{self.path}.lock", timeout=5):
+                self.read()  # a mistake is named by its line now, before an edit moves it
                 text = _edited(self._text() if self.path.exists() else _template(), changes)
                 settings = self._parse(text)
                 _write_durably(self.path.resolve(), text)
@@ -99,13 +102,14 @@ class SettingsFile:
             ) from error
 
     def _parse(self, text: str) -> Settings:
-        values = {}
+        values: dict[str, Any] = {}
         for key, value in self._load(text).items():
             if key != "version":
-                if fault := _fault(_name(key), value):
+                name = _name(key)
+                if fault := f"{name} is given twice" if name in values else _fault(name, value):
                     raise self._mistake(text, key, fault)
-                values[_name(key)] = type(_DEFAULTS[_name(key)])(value)
-        return replace(Settings(), **values)
+                values[name] = _tidied(name, value)
+        return Settings(**values)
 
     def _mistake(self, text: str, key: str, fault: str) -> Problem:
         setting = re.compile(rf"""[\s\["']*{re.escape(key)}["'\s]*[=.\]]""")
@@ -130,7 +134,15 @@ def _fault(name: str, value: Any) -> str:
         return f"{name} must be {_KINDS[kind]}"
     if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
         return f"{name} must be {_span(name)}"
+    if name == "voice" and _tidied(name, value) not in ("", *_VOICES):
+        return f"voice must be {', '.join(_VOICES[:-1])} or {_VOICES[-1]}"
     return ""
+
+
+def _tidied(name: str, value: Any) -> Any:
+    if isinstance(value, str):
+        return value.strip().lower() if name == "voice" else value.strip()
+    return type(_DEFAULTS[name])(value)
 
 
 def _span(name: str) -> str:
