@@ -1,0 +1,1 @@
+"""A simulated room, and the measuring of talk from outside."""

@@ -1,0 +1,97 @@
+"""Subtracts the loudspeaker's echo from the microphone, and leaves the listener's voice untouched.
+
+The cancellers made for calls mute the microphone while both sides speak, which costs the first word of an
+interruption. This one only subtracts. It is a Kalman filter for each frequency and each frame of delay, and it is
+slow to believe the microphone while someone speaks into it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsdial.audio.frames import FRAME
+from newsdial.sound import Samples
+
+Spectrum = NDArray[np.complex64]
+Powers = NDArray[np.float32]
+
+TAPS = 24  # frames: the delay and the reverberation together may last about half a second
+BINS = FRAME + 1
+_RADIANS = np.linspace(0, np.pi, BINS, dtype=np.float32)  # that each bin turns through in one sample
+_PRIOR = np.outer(0.3 * 0.85 ** np.arange(TAPS), np.ones(BINS)).astype(np.float32)  # early echoes are likelier
+_CHANGE = 0.005  # of the echo path, each frame
+_MOST_DRIFT = 0.1  # samples a frame, or 300 parts in a million
+_ZEROS = np.zeros(FRAME, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Cancelled:
+    samples: Samples
+    echo: Powers  # how much echo was expected at each frequency
+
+
+class Canceller:
+    def __init__(self) -> None:
+        self._last_played = _ZEROS
+        self._played: Spectrum = np.zeros((TAPS, BINS), np.complex64)  # newest first
+        self._path: Spectrum = np.zeros((TAPS, BINS), np.complex64)
+        self._doubt: Powers = _PRIOR  # the variance of the path
+        self._room: Powers = np.zeros(BINS, np.float32)  # whatever is heard besides the echo
+        self._drift = 0.0
+        self._rested = 0  # frames
+
+    def rest(self) -> None:
+        """Lets a frame pass in which there can be no echo."""
+        self._rested += 1
+
+    def cancel(self, microphone: Samples, played: Samples) -> Cancelled:
+        if self._rested:
+            self._catch_up()
+        self._played = np.vstack([spectrum(self._last_played, played), self._played[:-1]])
+        self._last_played = played
+        echo = latest_frame((self._played * self._path).sum(axis=0))
+        rest, loudness = microphone - echo, power(self._played)
+        expected = ((power(self._path) + self._doubt) * loudness).sum(axis=0)
+        self._learn(spectrum(_ZEROS, rest), spectrum(_ZEROS, echo), loudness)
+        return Cancelled(rest, expected)
+
+    def _catch_up(self) -> None:
+        """The clocks went on drifting, and the laptop may have been moved."""
+        self._path = self._path * _advance(self._drift * self._rested)
+        self._doubt = self._doubt + min(self._rested / 2000, 1.0) * power(self._path)
+        self._rested = 0
+
+    def _learn(self, error: Spectrum, echo: Spectrum, loudness: Powers) -> None:
+        self._room = (self._room + power(error)) / 2
+        variance = (self._doubt * loudness).sum(axis=0) + 2 * self._room + 1e-6
+        gain = self._doubt / variance
+        path = (self._path + gain * self._played.conj() * error) * self._follow_clocks(error, echo, variance)
+        self._path = np.fft.rfft(np.fft.irfft(path)[:, :FRAME], 2 * FRAME)  # no tap may be longer than a frame
+        strength = power(self._path)
+        change = strength + 0.1 * strength.mean(axis=0) + 0.002 * _PRIOR  # an echo may move, or appear from nothing
+        self._doubt = (1 - _CHANGE) * (1 - gain * loudness / 2) * self._doubt + _CHANGE * change
+
+    def _follow_clocks(self, error: Spectrum, echo: Spectrum, variance: Powers) -> Spectrum:
+        """Two devices' clocks drift apart, so the whole echo slides. A phase-locked loop slides the path with it."""
+        slope = _RADIANS * echo
+        early = float(((slope.conj() * error).imag / variance).sum() / ((power(slope) / variance).sum() + 100))
+        self._drift = min(max(self._drift + 0.01 * early, -_MOST_DRIFT), _MOST_DRIFT)
+        return _advance(self._drift + 0.2 * early)
+
+
+def _advance(samples: float) -> Spectrum:
+    return np.exp(1j * _RADIANS * samples).astype(np.complex64, copy=False)
+
+
+def spectrum(earlier: Samples, later: Samples) -> Spectrum:
+    return np.fft.rfft(np.concatenate([earlier, later])).astype(np.complex64, copy=False)
+
+
+def latest_frame(both: Spectrum) -> Samples:
+    return np.fft.irfft(both)[FRAME:].astype(np.float32, copy=False)
+
+
+def power(values: Spectrum) -> Powers:
+    powers: Powers = values.real**2 + values.imag**2
+    return powers

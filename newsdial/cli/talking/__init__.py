@@ -1,0 +1,1 @@
+"""What newsdial talk needs of the terminal: launching, printing and keys."""

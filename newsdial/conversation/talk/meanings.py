@@ -1,0 +1,57 @@
+"""Judgements about what was heard that only a spoken conversation needs."""
+
+from dataclasses import replace
+
+from newsdial.asr.hypotheses import Recognition
+from newsdial.audio.own_voice import ALIKE
+from newsdial.slu.acts import Act, Reading, Understanding
+from newsdial.text import words
+
+_ALIKE_IN_ITS_OWN_WORDS = 0.5
+_SHORTEST_WORD, _LONGEST_WORD = 0.06, 0.8  # seconds
+_SURE = 0.6
+_OPEN_ENDED = {"LISTNEWS", "READNEWS", "ASK", "NONE"}  # what a loose phrase such as "from the BBC" is taken for
+
+
+def is_own_voice(likeness: float, recognition: Recognition, playing: str) -> bool:
+    """Words alone cannot tell, because "yes" is the right answer to "yes or no?"."""
+    quotes = bool(recognition.text) and _holds(words(playing), words(recognition.text))
+    return likeness > (_ALIKE_IN_ITS_OWN_WORDS if quotes else ALIKE)
+
+
+def may_be_stop(seconds: float, understanding: Understanding) -> bool:
+    """One short word that was not clearly something else. Wrongly going on is worse than wrongly stopping."""
+    best = understanding.best
+    clear = best.act.type != "NONE" and best.probability >= _SURE
+    return _SHORTEST_WORD <= seconds <= _LONGEST_WORD and bool(understanding.heard) and not clear
+
+
+def as_stop(understanding: Understanding) -> Understanding:
+    return replace(understanding, readings=(Reading(Act("STOP"), 1.0, "STOP"),), completeness=1.0)
+
+
+def may_continue(first: Understanding, second: Understanding) -> bool:
+    """A command that stands by itself, such as "stop", is never the rest of a request."""
+    act = second.best.act
+    if not second.heard or first.best.act.type == "STOP" or act.relation == "corrects":
+        return False
+    return act.type in _OPEN_ENDED and not (act.type == "READNEWS" and second.heard.startswith("read"))
+
+
+def adds_to(first: Understanding, whole: Understanding) -> bool:
+    return whole.best.act.type != "NONE" and whole.best.act != first.best.act and whole.best.probability > 0.3
+
+
+def is_phrase(recognition: Recognition, phrase: str) -> bool:
+    return words(recognition.text) == words(phrase)
+
+
+def end_of_phrase(recognition: Recognition, phrase: str) -> float | None:
+    """When the phrase ended, if it was said."""
+    heard, wanted = recognition.nbest[0].words if recognition.nbest else (), words(phrase)
+    ends = range(len(wanted), len(heard) + 1)
+    return next((heard[n - 1].end for n in ends if tuple(w.text for w in heard[n - len(wanted) : n]) == wanted), None)
+
+
+def _holds(text: tuple[str, ...], part: tuple[str, ...]) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(text)} "

@@ -1,0 +1,73 @@
+"""A stretch of speech as it is being heard. It is kept in memory, and only until the next has been understood."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from newsdial.asr.hypotheses import Recognition
+from newsdial.audio.frames import FRAME_SECONDS, Frame, audible, joined
+from newsdial.audio.own_voice import LATEST_ECHO, likeness
+from newsdial.sound import Samples
+
+_LEAD_IN = 20  # frames before the detector noticed, which hold the start of the first word
+_ECHO_FRAMES = round(LATEST_ECHO / FRAME_SECONDS)
+_COMPARED = 100
+HISTORY = _LEAD_IN + _ECHO_FRAMES
+
+
+class Recognising(Protocol):
+    def feed(self, samples: Samples) -> None: ...
+    def finish(self) -> Recognition: ...
+
+
+class Speech:
+    def __init__(self, history: Sequence[Frame], begin: Callable[[], Recognising]) -> None:
+        self._frames = list(history)
+        self._start = max(len(history) - _LEAD_IN, 0)
+        self._begin = begin
+        self._earlier: list[Samples] = []
+        self._utterance: Recognising | None = None
+        self._recognise_afresh()
+
+    @property
+    def samples(self) -> Samples:
+        return joined([*self._earlier, *(frame.heard for frame in self._frames[self._start :])])
+
+    @property
+    def seconds(self) -> float:
+        """From the first sound of the voice to the last."""
+        return len(self._voiced()) * FRAME_SECONDS
+
+    def add(self, frame: Frame) -> None:
+        self._frames.append(frame)
+        if self._utterance:
+            self._utterance.feed(frame.heard)
+        elif frame.voice:
+            self._recognise_afresh()
+
+    def after(self, earlier: "Speech") -> Samples:
+        return joined([earlier.samples, self.samples])
+
+    def follow(self, earlier: "Speech") -> None:
+        """Makes this the second part of one request."""
+        self._earlier, self._utterance = [earlier.samples], None
+
+    def recognise(self) -> Recognition:
+        utterance = self._utterance or self._recognise_afresh()
+        self._utterance = None  # Vosk cannot go on from here
+        return utterance.finish()
+
+    def likeness_to_playback(self) -> float:
+        voiced = self._voiced()
+        start, end = max(voiced.start - 5, 0), min(voiced.stop + 3, voiced.start + _COMPARED)
+        played = joined(frame.played for frame in self._frames[max(start - _ECHO_FRAMES, 0) : end])
+        heard = joined(frame.heard for frame in self._frames[start:end])
+        return likeness(heard, played).score if audible(played) else 0.0
+
+    def _voiced(self) -> range:
+        voiced = [number for number, frame in enumerate(self._frames) if frame.voice and number >= self._start]
+        return range(voiced[0], voiced[-1] + 1)
+
+    def _recognise_afresh(self) -> Recognising:
+        self._utterance = self._begin()
+        self._utterance.feed(self.samples)
+        return self._utterance
