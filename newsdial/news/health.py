@@ -1,0 +1,99 @@
+"""How each feed has been faring: when to try it next, and which faults a listener should hear of."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from newsdial.news import links
+
+MINUTE, HOUR, DAY = 60, 3600, 86_400
+UNREACHABLE = "it cannot be reached"
+_INTERVAL = 15 * MINUTE
+_LONGEST_BACK_OFF = 2 * HOUR
+_FROZEN = 14 * DAY
+_MISSED = 6 * HOUR  # a shorter outage is not worth interrupting for
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Health:
+    """A row of the feeds table."""
+
+    address: str
+    outlet: str = ""
+    genre: str = ""
+    etag: str = ""
+    modified: str = ""
+    digest: str = ""
+    moved: str = ""  # where a permanent redirect leads
+    tried: float | None = None
+    fetched: float | None = None
+    newest: float | None = None
+    not_before: float = 0  # from Retry-After
+    failures: int = 0
+    fault: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.outlet or links.site(self.address) if links.is_web(self.address) else PurePath(self.address).name
+
+    def succeeded(self, now: float) -> "Health":
+        return replace(self, tried=now, fetched=now, not_before=0, failures=0, fault="")
+
+    def failed(self, fault: str, now: float, retry_after: float = 0) -> "Health":
+        not_before = now + min(retry_after, DAY) if retry_after else 0
+        return replace(self, tried=now, not_before=not_before, failures=self.failures + 1, fault=fault, moved="")
+
+    def may_try(self, now: float) -> bool:
+        """A wait of over a day means that the clock has been put back."""
+        return not now < self.not_before <= now + DAY
+
+    def is_due(self, now: float, starting: bool = False) -> bool:
+        """Someone who starts the program wants the news now, so earlier failures do not count then."""
+        if starting:
+            wait = 0 if self.failures else 2 * MINUTE
+        elif self.failures:
+            longest = _INTERVAL if self.fault == UNREACHABLE else _LONGEST_BACK_OFF
+            wait = min(MINUTE << min(self.failures, 10), longest)
+        else:
+            wait = _INTERVAL
+        return self.may_try(now) and (self.tried is None or not self.tried <= now < self.tried + wait)
+
+    def is_frozen(self, now: float) -> bool:
+        return self.newest is not None and self.fetched is not None and min(now, self.fetched) - self.newest > _FROZEN
+
+
+def complaints(feeds: Sequence[Health], now: float, named: bool) -> list[str]:
+    """What to say about the feeds. If they were `named` for this run, each fault matters."""
+    web = [feed for feed in feeds if links.is_web(feed.address)]
+    if web and not named and all(feed.fault == UNREACHABLE for feed in web):
+        stored = "only the news that I stored earlier" if any(feed.fetched for feed in web) else "no news yet"
+        return [f"I cannot reach the internet, so I have {stored}. I will keep trying."]
+    working = {feed.name for feed in feeds if not feed.fault or (feed.fetched and now - feed.fetched < _MISSED)}
+    failing = {feed.name: feed for feed in feeds if feed.fault and (named or feed.name not in working)}
+    return _failures(list(failing.values()), named) + _frozen(feeds, now)
+
+
+def _failures(feeds: Sequence[Health], named: bool) -> list[str]:
+    if len(feeds) > _MOST_NAMED and not named:
+        return [f"I cannot get the news from {_some(feed.name for feed in feeds)}. See why with newsdial feeds list."]
+    return [f"I cannot get the news from {feed.name}: {feed.fault}." for feed in feeds]
+
+
+def _frozen(feeds: Sequence[Health], now: float) -> list[str]:
+    """When everything is old, the dialogue says so itself."""
+    live = {feed.outlet for feed in feeds if feed.newest and not feed.is_frozen(now)}
+    frozen = sorted(
+        (feed.newest or 0, feed.outlet) for feed in feeds if feed.is_frozen(now) and feed.outlet not in live
+    )
+    newest = {outlet: moment for moment, outlet in frozen} if live else {}
+    if len(newest) > _MOST_NAMED:
+        return [f"There has been nothing new for weeks from {_some(newest)}."]
+    return [
+        f"The newest story from {outlet} is {int((now - moment) / DAY)} days old." for outlet, moment in newest.items()
+    ]
+
+
+def _some(names: Iterable[str]) -> str:
+    first, second, *others = names
+    return f"{first}, {second} and {len(others)} others"

@@ -1,0 +1,56 @@
+"""What a link says about a story: its site, and its identity."""
+
+import hashlib
+import re
+from urllib.parse import SplitResult, parse_qsl, unquote, urljoin, urlsplit
+
+_TRACKING = re.compile(
+    r"(utm|at|ns|mc|pk|mtm|itm|wt|ga|guce)[_.].*|.*clid|.*_(source|medium|campaign)|.*cmp(id)?|[iosxn]cid|sm(id|typ)"
+    r"|ref(_?src|errer)?|src|source|from|via|rss|feed|partner|emc|oc|ito|mod|ftag|taid|maca|xtor|cid|campaign|igshid"
+    r"|guccounter|\.tsrc|_ga",
+    re.IGNORECASE,
+)
+
+
+def is_web(address: str) -> bool:
+    return _split(address).scheme in ("http", "https") and bool(host(address))
+
+
+def absolute(link: str, base: str) -> str:
+    """Empty unless it leads to the web."""
+    try:
+        link = urljoin(base, "".join(filter(str.isprintable, link.strip()[:2000]))) if link.strip() else ""
+    except ValueError:
+        return ""
+    return link if is_web(link) else ""
+
+
+def from_feed_scheme(address: str) -> str:
+    """Browsers and podcast players write feed://example.org/rss and feed:https://example.org/rss."""
+    return re.sub(r"^(?:feed|itpc|pcast):(?:(?=https?:)|(//))", lambda old: "http://" if old[1] else "", address)
+
+
+def host(address: str) -> str:
+    return _split(address).hostname or ""
+
+
+def site(address: str) -> str:
+    return host(address).removeprefix("www.")
+
+
+def page(address: str) -> str:
+    """The part after the site that tells pages apart: no fragment, and no tracking parameters."""
+    parts = _split(address)
+    kept = sorted(pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0]))
+    return unquote(parts.path).rstrip("/") + "".join(f"&{name}={value}" for name, value in kept)
+
+
+def story_id(*marks: str) -> str:
+    return hashlib.blake2b("\n".join(marks).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _split(address: str) -> SplitResult:
+    try:
+        return urlsplit(address.strip())
+    except ValueError:
+        return urlsplit("")

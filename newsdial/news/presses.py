@@ -1,0 +1,137 @@
+"""Keeps the current edition coming: files before the first turn, and the web in the background."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+
+from newsdial.errors import Problem
+from newsdial.news import refresh
+from newsdial.news.edition.edition import Edition
+from newsdial.news.feeds import Feed
+from newsdial.news.health import HOUR, Health, complaints
+from newsdial.news.shelf import Shelf
+from newsdial.news.store import NewsStore
+from newsdial.news.worker import Worker
+
+_TICK = 30  # seconds between looks at what is due
+
+
+class Presses:
+    edition: Edition
+    health: Sequence[Health] = ()
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        feeds: Callable[[], Sequence[Feed]],
+        named: bool,
+        now: Callable[[], datetime],
+        notify: Callable[[str], None],
+    ) -> None:
+        self._shelf, self._feeds, self._named, self._now, self._notify = shelf, feeds, named, now, notify
+        self._printed: tuple[NewsStore, int] | None = None
+        self._printing = threading.Lock()
+        self._worker = Worker()
+        self._thread = threading.Thread(target=self._run, name="refresh", daemon=True)
+        self._wake, self._ready, self._complete = threading.Event(), threading.Event(), threading.Event()
+        self._stopping = False
+        shelf.mending(self._read_files)
+
+    def start(self) -> None:
+        now = self._now().timestamp()
+        if (
+            any(
+                feed.fetched and 0 <= now - feed.fetched < HOUR
+                for feed in self.health
+                if not Feed(feed.address).is_local
+            )
+            and not self._named
+        ):
+            self._ready.set()
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        self._worker.close()
+        if self._thread.is_alive():
+            self._thread.join(timeout=2)
+
+    def wait(self, seconds: float) -> None:
+        if self._thread.is_alive():
+            self._ready.wait(seconds)
+            self._ready.set()  # nobody is kept waiting twice
+
+    def wait_for_all(self, seconds: float) -> None:
+        if self._thread.is_alive():
+            self._complete.wait(seconds)
+
+    def feeds_changed(self) -> None:
+        """What was dropped goes at once, and what was added is fetched next."""
+        self._shelf.mending(self._print)
+        if any(feed.tried is None for feed in self.health):
+            self._ready.clear()
+        self._wake.set()
+
+    def _read_files(self, store: NewsStore) -> None:
+        if files := [feed for feed in self._feeds() if feed.is_local]:
+            store.carry_only(self._feeds())
+            refresh.read_files(store, files, self._now())
+            store.index(self._now(), meaning=True)
+        self._print(store)
+        self._complain(files)
+
+    def _run(self) -> None:
+        starting = True
+        while not self._stopping:
+            self._wake.clear()
+            try:
+                self._shelf.mending(partial(self._refresh, starting=starting))
+            except (Problem, sqlite3.Error) as fault:
+                self._notify(str(fault) if isinstance(fault, Problem) else f"I cannot store the news: {fault}.")
+            starting = False
+            self._complete.set()
+            self._worker.rest()
+            if not self._wake.is_set():
+                self._ready.set()
+            self._wake.wait(_TICK)
+
+    def _refresh(self, store: NewsStore, starting: bool) -> None:
+        now, feeds = self._now(), [feed for feed in self._feeds() if not feed.is_local]
+        states = zip(feeds, store.health(feeds), strict=True)
+        if due := [feed for feed, health in states if health.is_due(now.timestamp(), starting)]:
+            download = not self._named
+            # No other process can reach a store in memory.
+            steps = (
+                self._worker.run(refresh.refresh_file, store.file, due, now, download)
+                if store.file
+                else refresh.refresh_all(store, due, now, download)
+            )
+            for _ in steps:
+                self._report(store, due, now)
+        self._print(store)  # another instance may have brought news
+        self._complain(self._feeds())
+
+    def _report(self, store: NewsStore, due: Sequence[Feed], began: datetime) -> None:
+        self._print(store)
+        states = store.health(due)
+        if finished := all(health.tried == began.timestamp() for health in states):
+            self._complain(self._feeds())
+            self._complete.set()
+        if finished or any(health.fetched == began.timestamp() for health in states):
+            self._ready.set()
+
+    def _print(self, store: NewsStore) -> None:
+        with self._printing:
+            feeds = self._feeds()
+            if store.carry_only(feeds):
+                store.index(self._now(), meaning=False)
+            if (current := (store, store.revision)) != self._printed:
+                self.edition, self._printed = Edition(store.reader(), self._now), current
+            self.health = store.health(feeds)
+
+    def _complain(self, feeds: Sequence[Feed]) -> None:
+        for complaint in complaints(self._shelf.store.health(feeds), self._now().timestamp(), self._named):
+            self._notify(complaint)

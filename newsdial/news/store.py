@@ -1,0 +1,187 @@
+"""Stories, the feeds that list them, and their articles, in SQLite."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, fields
+from datetime import UTC, datetime
+from typing import Any
+
+from newsdial.news.edition import indexing
+from newsdial.news.feeds import Feed, Item
+from newsdial.news.health import DAY, HOUR, Health
+from newsdial.news.stories import Story
+
+KEPT_DAYS = 14
+MOST_STORIES = 10_000
+_HEALTH = [column.name for column in fields(Health)]
+_LISTED = "SELECT story FROM listings WHERE position IS NOT NULL"
+
+
+def believable(published: datetime | None, now: datetime) -> bool:
+    """Feeds get time zones wrong by hours, but not by more."""
+    return published is not None and published.year >= 1990 and (published - now).total_seconds() < 14 * HOUR
+
+
+class _SelfClosing(sqlite3.Connection):
+    def __del__(self) -> None:
+        with suppress(sqlite3.Error):
+            self.close()
+
+
+class NewsStore:
+    """Safe to use from several threads."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self._lock = threading.RLock()
+        self._changed = False
+        self.file: str = self._select("PRAGMA database_list")[0][2]  # empty for a store in memory
+        db.execute("PRAGMA synchronous = NORMAL")  # a power cut may lose news, which can be fetched again
+
+    def close(self) -> None:
+        """Closing a connection under another thread crashes Python, so one that editions share is left to them."""
+        if self.file:
+            with self._lock:
+                self.db.close()
+
+    def reader(self) -> sqlite3.Connection:
+        """A connection for an edition, which may be in use for longer than the store is."""
+        return sqlite3.connect(self.file, check_same_thread=False, factory=_SelfClosing) if self.file else self.db
+
+    def in_memory(self) -> "NewsStore":
+        memory = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0, factory=_SelfClosing)
+        with self._lock:
+            self.db.rollback()
+            self.db.backup(memory)
+        return NewsStore(memory)
+
+    @property
+    def revision(self) -> int:
+        return int(self._select("SELECT number FROM revision")[0][0])
+
+    def health(self, feeds: Sequence[Feed]) -> list[Health]:
+        known = {row[0]: Health(*row) for row in self._select(f"SELECT {', '.join(_HEALTH)} FROM feeds")}
+        return [known.get(feed.address) or Health(feed.address, feed.outlet, feed.genre) for feed in feeds]
+
+    def save(self, health: Health, items: Sequence[Item] | None, now: datetime) -> None:
+        """With None for its items, a feed lists what it did before."""
+        with self._writing():
+            feed = self._record(health)
+            if items is not None:
+                self.db.execute("UPDATE listings SET position = NULL WHERE feed = ?", (feed,))
+                for position, item in enumerate(items):
+                    self._save_item(item, now)
+                    self.db.execute("INSERT OR REPLACE INTO listings VALUES (?, ?, ?)", (item.id, feed, position))
+                self._forget_unlisted(feed, Feed(health.address).is_local)
+                self._changed = True
+
+    def carry_only(self, feeds: Sequence[Feed]) -> bool:
+        """Forgets every other feed and its stories. True if there was one."""
+        wanted = {feed.address for feed in feeds}
+        rows = self._select("SELECT number, address FROM feeds")
+        if others := [(number,) for number, address in rows if address not in wanted]:
+            with self._writing():
+                self.db.executemany("DELETE FROM listings WHERE feed = ?", others)
+                self.db.executemany("DELETE FROM feeds WHERE number = ?", others)
+                self._delete_orphans()
+        return bool(others)
+
+    def prune(self, now: datetime) -> None:
+        """What a feed still lists stays, however old, or it would come back as new."""
+        with self._writing():
+            self.db.execute(
+                f"""DELETE FROM listings WHERE story NOT IN ({_LISTED}) AND story NOT IN
+                    (SELECT id FROM stories WHERE published BETWEEN ? AND ? ORDER BY published DESC LIMIT ?)""",
+                (now.timestamp() - KEPT_DAYS * DAY, now.timestamp() + KEPT_DAYS * DAY, MOST_STORIES),
+            )
+            self._delete_orphans()
+
+    def index(self, now: datetime, meaning: bool) -> None:
+        """Makes what has been saved searchable, and lets readers know."""
+        with self._lock:
+            before = self.db.total_changes
+            indexing.update(self.db, now, meaning=meaning)
+            if self._changed or self.db.total_changes != before:
+                with self._writing():
+                    self.db.execute("UPDATE revision SET number = number + 1")
+            self._changed = False
+
+    def article(self, story_id: str) -> tuple[str, ...]:
+        rows = self._select("SELECT text FROM articles WHERE story = ?", (story_id,))
+        return tuple(rows[0][0].splitlines()) if rows else ()
+
+    def keep_article(self, story_id: str, paragraphs: Sequence[str]) -> None:
+        with self._writing():
+            self._put_article(story_id, paragraphs)
+
+    def feeds_of(self, story_id: str) -> list[str]:
+        query = "SELECT address FROM feeds JOIN listings ON feed = number WHERE story = ?"
+        return [address for (address,) in self._select(query, (story_id,))]
+
+    def recordings(self) -> list[tuple[Story, str]]:
+        """The stories that come with audio, newest first, each with its address."""
+        query = "SELECT id, title, summary, link, outlet, published, dated, audio FROM stories WHERE audio != ''"
+        return [
+            (Story(id, title, summary, link, outlet, datetime.fromtimestamp(published, UTC), bool(dated)), audio)
+            for id, title, summary, link, outlet, published, dated, audio in self._select(
+                f"{query} ORDER BY published DESC"
+            )
+        ]
+
+    def _select(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._lock:
+            return self.db.execute(query, parameters).fetchall()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._lock, self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def _record(self, health: Health) -> int:
+        columns, marks = ", ".join(_HEALTH), ", ".join("?" * len(_HEALTH))
+        self.db.execute("INSERT OR IGNORE INTO feeds (address) VALUES (?)", (health.address,))
+        self.db.execute(
+            f"UPDATE feeds SET ({columns}) = ({marks}) WHERE address = ?", (*astuple(health), health.address)
+        )
+        return int(self._select("SELECT number FROM feeds WHERE address = ?", (health.address,))[0][0])
+
+    def _save_item(self, item: Item, now: datetime) -> None:
+        query = "SELECT title, summary, outlet, dated, published FROM stories WHERE id = ?"
+        old = next(iter(self._select(query, (item.id,))), None)
+        published, dated = _dating(item, now, (old[4], bool(old[3])) if old else None)
+        words = (item.title, item.summary or (old[1] if old else ""), item.outlet, dated)
+        if old and old[:4] == words:
+            self.db.execute("UPDATE stories SET published = ? WHERE id = ?", (published, item.id))
+        else:
+            self.db.execute("DELETE FROM stories WHERE id = ?", (item.id,))
+            self.db.execute(
+                """INSERT INTO stories (title, summary, outlet, dated, id, link, published, categories, audio)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (*words, item.id, item.link, published, "\n".join(item.categories), item.audio),
+            )
+        if item.article:
+            self._put_article(item.id, item.article)
+
+    def _put_article(self, story_id: str, paragraphs: Sequence[str]) -> None:
+        self.db.execute("INSERT OR REPLACE INTO articles VALUES (?, ?)", (story_id, "\n".join(paragraphs)))
+
+    def _forget_unlisted(self, feed: int, is_local: bool) -> None:
+        """A feed on the web is a moving window on its news, but a file is the whole of it."""
+        if is_local and self.db.execute("DELETE FROM listings WHERE feed = ? AND position IS NULL", (feed,)).rowcount:
+            self._delete_orphans()
+
+    def _delete_orphans(self) -> None:
+        if self.db.execute("DELETE FROM stories WHERE id NOT IN (SELECT story FROM listings)").rowcount:
+            self.db.execute("DELETE FROM articles WHERE story NOT IN (SELECT id FROM stories)")
+            self._changed = True
+
+
+def _dating(item: Item, now: datetime, known: tuple[float, bool] | None) -> tuple[float, bool]:
+    """A story is never newer than when it was first seen with a date ahead of the clock, or with none."""
+    dated = believable(item.published, now)
+    if item.published and dated and item.published <= now:
+        return item.published.timestamp(), True
+    return (min(known[0], now.timestamp()), dated or known[1]) if known else (now.timestamp(), dated)
