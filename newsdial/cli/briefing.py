@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from newsdial.cli.options import add_conversation_options, open_from, path
+from newsdial.cli.options import REFRESH_WAIT, add_conversation_options, open_from, path
 from newsdial.cli.transcript import Transcript
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
@@ -14,7 +14,6 @@ from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Slot
 
 LONGEST = 120  # minutes
-_REFRESH_WAIT = 120  # seconds
 _TEXT = ("", ".txt", ".text", ".md")
 _AUDIO = {".wav": "WAV", ".flac": "FLAC", ".ogg": "OGG", ".mp3": "MP3"}
 _RATE = 22_050
@@ -29,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with open_from(args) as conversation:
-        conversation.newsroom.wait_for_refresh(_REFRESH_WAIT)
+        conversation.newsroom.wait_for_refresh(REFRESH_WAIT)
         turn = conversation.command(Act("BRIEF", (Slot("minutes", args.minutes),) if args.minutes else ()))
         for notice in conversation.newsroom.notices():
             Transcript(args, sys.stderr).line(notice)

@@ -14,7 +14,7 @@ from newsdial.paths import default_home
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation
 
-FIRST_NEWS_WAIT = 20  # seconds
+FIRST_NEWS_WAIT, REFRESH_WAIT = 20, 120  # seconds
 
 
 def add_home_option(parser: ArgumentParser) -> None:
@@ -33,13 +33,17 @@ def add_plain_option(parser: ArgumentParser) -> None:
     parser.add_argument("--plain", action="store_true", default=bool(os.environ.get("NEWSDIAL_PLAIN")), help=about)
 
 
-def add_conversation_options(parser: ArgumentParser) -> None:
+def add_news_options(parser: ArgumentParser) -> None:
     news = parser.add_mutually_exclusive_group()
     about = "a feed, or a folder of them, in place of the subscriptions; repeatable"
     news.add_argument("--feed", action="append", default=[], metavar="PATH_OR_URL", help=about)
     news.add_argument("--sample", action="store_true", help="the fictional sample edition")
-    add_home_option(parser)
     parser.add_argument("--now", type=moment, metavar="ISO_TIME", help="the time at start-up, for replaying old news")
+
+
+def add_conversation_options(parser: ArgumentParser) -> None:
+    add_news_options(parser)
+    add_home_option(parser)
     add_model_option(parser)
     parser.add_argument("--decoder", default="hvs", metavar="NAME", help="the semantic decoder (default: hvs)")
     parser.add_argument("--policy", choices=("rules", "learned"), default="", help="what decides when to ask")

@@ -1,0 +1,42 @@
+"""Checks everything that a conversation needs, and names the remedy for each fault."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from newsdial.cli.options import add_home_option, add_model_option, add_news_options, add_plain_option
+from newsdial.errors import Problem
+from newsdial.text import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_news_options(parser)
+    add_home_option(parser)
+    add_model_option(parser)
+    add_plain_option(parser)
+
+
+def run(args: Namespace) -> int:
+    from newsdial.cli.examination import findings
+
+    faults = []
+    for finding in findings(args):
+        print(printable(f"{finding.part}: {finding.verdict}. {finding.text}"), flush=True)
+        if finding.verdict == "fault":
+            faults.append(finding)
+    parts = ", ".join(dict.fromkeys(fault.part.lower() for fault in faults))
+    conclusion = f"These need mending: {parts}." if faults else "Everything works."
+    print(conclusion, flush=True)
+    if not args.plain:  # a screen reader has read it out already
+        _speak([conclusion, *(fault.text for fault in faults)], args)
+    return int(bool(faults))
+
+
+def _speak(sentences: list[str], args: Namespace) -> None:
+    from newsdial.cli.examination import trial_settings
+    from newsdial.conversation.talk.aloud import Aloud
+    from newsdial.dialogue.reply import Line, Reply
+
+    settings = trial_settings(args)
+    with suppress(Problem), Aloud(args.home, settings) as aloud:  # a fault in the sound has been printed
+        aloud.say(Reply("help", tuple(Line(sentence, opens="paragraph") for sentence in sentences)), settings)
+        aloud.wait()
