@@ -6,9 +6,12 @@ from itertools import pairwise
 
 import sentencex
 
+LONGEST_SENTENCE = 1000  # characters
 # sentencex keeps a quotation whole, however long. A listener moves through one by sentence, so it sees no quotes.
-_QUOTE = re.compile(r"[\"“”«»]|(?<!\w)['‘’]|['‘’](?!\w)")
+# Nor can it take half of a surrogate pair.
+_HIDDEN = re.compile(r"[\"“”«»\ud800-\udfff]|(?<!\w)['‘’]|['‘’](?!\w)")
 _REST_OF_WORD = re.compile(r"\S*")
+_JOINT = "(?:and|but|or|that|which|who|when|where|while|after|before|because|as|if|with|for|from|in)"
 _LOOK = 24  # characters on each side of a stop that decide whether it is a false one
 _FALSE_STOP = re.compile(
     r"""[ap]\.m\.\|(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T\b|Eastern|Central|Pacific|\()
@@ -26,13 +29,20 @@ def split_sentences(text: str) -> list[str]:
         sentence
         for paragraph in paragraphs
         for start, end in pairwise(sorted({0, *_ends(paragraph), len(paragraph)}))
-        if (sentence := paragraph[start:end].strip())
+        for sentence in in_pieces(paragraph[start:end], LONGEST_SENTENCE)
     ]
+
+
+def in_pieces(text: str, longest: int) -> list[str]:
+    """Cuts text that is too long: after a clause if it can, or else between phrases, or else between words."""
+    fits, most = f".{{1,{longest}}}", f".{{{longest // 4},{longest - 1}}}"
+    choices = (f"{fits}$", f"{most}[,;:.?!](?= )", f"{most}(?= {_JOINT} .{{20}})", f"{fits}(?= )", fits)
+    return re.findall(rf"(?=\S)(?:{'|'.join(choices)})", text.strip())
 
 
 def _ends(paragraph: str) -> Iterator[int]:
     end = 0
-    for found in sentencex.get_sentence_boundaries("en", _QUOTE.sub(" ", paragraph).encode(errors="replace").decode()):
+    for found in sentencex.get_sentence_boundaries("en", _HIDDEN.sub(" ", paragraph)):
         stop = found["start_index"] + len(found["text"].rstrip())
         if stop > end and (rest := _REST_OF_WORD.match(paragraph, stop)):
             end = rest.end()

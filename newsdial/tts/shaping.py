@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from newsdial.sound import Samples, Sound
+from newsdial.sound import SPEECH_RATE, Samples, Sound
 
 _SILENCE = 0.01  # of the peak: low enough to keep a faint "f" or "h"
 _MARGIN = 0.01  # seconds kept on each side
@@ -63,6 +63,8 @@ def _most_alike(region: Samples, wanted: Samples) -> int:
 
 def joined(sounds: list[Sound], gap: float) -> Sound:
     """One after another, with `gap` seconds of silence between them."""
+    if not sounds:
+        return Sound(np.zeros(0, np.float32), SPEECH_RATE)
     rate = sounds[0].rate
     silence = np.zeros(round(gap * rate), np.float32)
     return Sound(np.concatenate([part for sound in sounds for part in (silence, sound.at(rate))][1:]), rate)

@@ -17,6 +17,7 @@ WORKER = (sys.executable, "-P", "-m", "newsdial.tts.system_worker")
 _FILE_NAME = "speech.aiff" if sys.platform == "darwin" else "speech.wav"
 _LONGEST = 300  # seconds
 _FASTEST = 400  # from 450 on eSpeak changes its method, and its rate jumps
+_SPELLING_RATE = 140
 _GAUGE = (
     "The government said on Tuesday that about three hundred families would return to their homes next week, "
     "after engineers finished repairing the bridge which was damaged during the storm."
@@ -25,20 +26,25 @@ _REMEDY = " Install espeak-ng." if sys.platform == "linux" else ""
 
 
 class SystemVoice:
-    def __init__(self, command: tuple[str, ...] = WORKER, patience: float = 15.0) -> None:
+    def __init__(self, command: tuple[str, ...] = WORKER, patience: float = 10.0) -> None:
         self._command = command
         self._patience = patience
         self._worker: _Worker | None = None
+        self._lock = threading.RLock()
         self._true_rates: dict[int, float] = {}
 
     def say(self, words: str, words_per_minute: int) -> Sound:
         rate = min(words_per_minute, _FASTEST)
         return hastened(self._saved(words, rate), words_per_minute / self._true_rate(rate))
 
+    def spell(self, letter: str) -> Sound:
+        return self._saved(f"{letter}.", _SPELLING_RATE)
+
     def close(self) -> None:
-        if self._worker:
-            self._worker.close()
-        self._worker = None
+        with self._lock:
+            if self._worker:
+                self._worker.close()
+            self._worker = None
 
     def _true_rate(self, rate: int) -> float:
         """Engines follow the rate only roughly (Windows in steps of a tenth), so it is measured."""
@@ -50,9 +56,10 @@ class SystemVoice:
 
     def _saved(self, words: str, rate: int) -> Sound:
         """A worker that has died or hung is replaced, once for each request."""
-        with contextlib.suppress(Problem):
+        with self._lock:
+            with contextlib.suppress(Problem):
+                return self._ask(words, rate)
             return self._ask(words, rate)
-        return self._ask(words, rate)
 
     def _ask(self, words: str, rate: int) -> Sound:
         try:
@@ -61,7 +68,7 @@ class SystemVoice:
         except (OSError, Problem) as error:
             self.close()
             cause = error.strerror if isinstance(error, OSError) else str(error)
-            raise Problem(f"The system voice does not work: {str(cause).rstrip('.!')}.{_REMEDY}") from error
+            raise Problem(f"The system voice failed: {str(cause).rstrip('.!')}.{_REMEDY}") from error
 
 
 class _Worker:
@@ -73,6 +80,7 @@ class _Worker:
 
     def save(self, words: str, rate: int, patience: float) -> Sound:
         watchdog = threading.Timer(patience, self._process.kill)
+        watchdog.daemon = True
         watchdog.start()
         try:
             answer = self._exchange(json.dumps([words, rate]))

@@ -6,12 +6,12 @@ from newsdial.settings import Settings
 
 _PAUSES = {"": 0.3, "paragraph": 0.55, "story": 0.9}  # seconds, at the usual rate
 _MARK = re.compile(r"[,;:.?!] ")
-_SPELLED = re.compile(r"(?<=[A-Z])\.?(?=[A-Z])")
-_LETTERS_A_WORD = 6.0
+_WORD_LENGTH = 6.2  # characters in news text, with the space and a share of the slowing
+_SLOWING = 3  # the time that a voice adds at the end of a clause, in characters
 
 
 def pause_before(opens: str, settings: Settings) -> float:
-    """Seconds of silence before a line that is not a reply's first. Pauses shrink with speed, but never grow with it."""
+    """Seconds of silence before any line but a reply's first. Fast speech has shorter pauses."""
     return _PAUSES[opens] * settings.pause * min(1.0, Settings.words_per_minute / settings.words_per_minute)
 
 
@@ -22,4 +22,5 @@ def seconds_to_say(spoken: str, settings: Settings) -> float:
 
 def usual_words(spoken: str) -> float:
     """The length of worded text, in words of the length usual in news."""
-    return (len(spoken) + 3 * len(_MARK.findall(spoken))) / _LETTERS_A_WORD
+    clauses = len(_MARK.findall(spoken)) + bool(spoken)
+    return (len(spoken) + _SLOWING * clauses) / _WORD_LENGTH

@@ -15,6 +15,9 @@ class Voice(Protocol):
     def say(self, words: str, words_per_minute: int) -> "Sound":
         """Speaks a piece of worded text at that rate. Raises Problem if it cannot."""
 
+    def spell(self, letter: str) -> "Sound":
+        """Speaks the name of one letter or digit, as clearly as it can."""
+
     def close(self) -> None: ...
 
 

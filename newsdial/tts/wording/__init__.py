@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from newsdial.paths import ONTOLOGY
+from newsdial.text import words
 from newsdial.tts.wording import abbreviations, capitals, dates, figures, marks
 from newsdial.tts.wording.pronunciations import Pronunciations
 
 FILE_NAME = "pronunciations.txt"
+_SPELLED_MARKS = {"-": "hyphen", "'": "apostrophe", "’": "apostrophe"}
 
 
 class Wording:
@@ -25,3 +27,7 @@ class Wording:
         if any(map(str.isdigit, text)):
             text = figures.worded(dates.worded(text))
         return marks.worded(capitals.worded(text))
+
+    def letter(self, character: str) -> str:
+        """What to say for one character of a name that is being spelled; nothing for a space or a comma."""
+        return _SPELLED_MARKS.get(character) or self.spoken("".join(words(character)).upper() or character)

@@ -1,7 +1,8 @@
 """Acronyms, initials and shouting.
 
 Letters are joined by stops, with none after the last: "F.A.A". With spaces or hyphens eSpeak, which also gives Piper
-its phonemes, reads "A" as the article, and at a last stop it ends the sentence.
+its phonemes, reads "A" as the article, and at a last stop it ends the sentence. Before an ending the last stop
+is a hyphen, since "E.V's" is read with a "dot".
 """
 
 import re
@@ -25,11 +26,7 @@ _ONSET = "(?:[BCFGPS]L|[BCDFGKPTW]R|[CPSTWK]H|S[CKMNPTWQ]|S[CPT]R|SPL|[CST]HR|SC
 _CODA = "(?:[LNR]?[CDKPT]|[LR][BFGLMN]|[CNR]?[CGPST]H|TCH|GHT|NG|M[BNP]|[CFPSX]T|S[KMP]|W[DLN]|FF|SS|ZZ|[^AEIOUJQ])S?"
 _SAYABLE = re.compile(rf"{_ONSET}?[AEIOUY]{{1,3}}(?:[^AEIOUY]{{1,4}}[AEIOUY]{{1,3}}){{0,9}}(?:{_CODA})?")
 _VOWEL = re.compile("[AEIOUY]")
-_NEIGHBOUR = re.compile(r"\b[A-Z]{2,}\b")
-
-
-def spelled(letters: str) -> str:
-    return ".".join(letters)
+_CAPITALS = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
 
 
 def _is_word(capitals: str) -> bool:
@@ -38,32 +35,38 @@ def _is_word(capitals: str) -> bool:
     return len(capitals) > 5 or bool(_SAYABLE.fullmatch(capitals))
 
 
-def _is_shouted(match: Match) -> bool:
+def _neighbours(match: Match) -> list[str]:
+    """The words on either side, if they are in capitals."""
     before = match.string[max(0, match.start() - 20) : match.start()].split()[-1:]
     after = match.string[match.end() : match.end() + 20].split()[:1]
-    return any(map(_is_word, _NEIGHBOUR.findall(" ".join(before + after))))
+    return _CAPITALS.findall(" ".join(before + after))
+
+
+def _is_shouted(match: Match) -> bool:
+    return any(map(_is_word, _neighbours(match)))
 
 
 def _acronym(match: Match) -> str:
     capitals, ending = match[1], match[2] or ""
     if capitals in _WORDS_WHEN_SHOUTED and _is_shouted(match):
         return match[0].lower()
-    if capitals in _SPELLED_BY_EVERY_VOICE or not _VOWEL.search(capitals):
+    if _is_word(capitals):  # eSpeak spells some short words in capitals, and drops the ending of "NATO's"
+        return capitals.title() + ending if ending or len(capitals) <= 3 else capitals
+    is_safe = capitals in _SPELLED_BY_EVERY_VOICE or not _VOWEL.search(capitals)
+    if is_safe and not (ending and _neighbours(match)):  # it drops that of "the BBC's CEO" too
         return match[0]
-    if _is_word(capitals):
-        # A voice would part "NGOs" before the last capital, and spells some short words in capitals.
-        return match[0].title().replace("'S", "'s") if ending == "s" or len(capitals) <= 3 else match[0]
-    return spelled(capitals) + ("'s" if ending else "")
+    return ".".join(capitals) + ("'s" if ending else "")
 
 
 worded = in_turn(
+    (r"\b([A-Z]{1,3})&([A-Z]{1,3})\b", lambda m: f"{'.'.join(m[1])}-and-{'.'.join(m[2])}"),
+    (r"(?<=(?<![\w.])[A-Z]\.) (?=[A-Z]\.)", ""),
     (r"\b[A-Z]{1,15}'(?:T|S|RE|VE|LL)\b", lambda m: m[0].lower() if _is_shouted(m) else m[0].replace("'S", "'s")),
     (r"(?<=[a-z])(?=[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " "),
     (r"\b([A-Z]{2,}+)('?s)?\b(?!'[A-Z])", _acronym),
-    (r"(?<=\b[A-Z]\.) (?=[A-Z]\.)", ""),
-    (r"(?<=\.[A-Z])\.'?s\b", "'s"),
+    (r"(?<=\b[A-Z])\.([A-Z])(?:\.?'|\.)s\b", r"-\1's"),
     (r"(?<![\w.])A\.(?= [A-Z])", "A-"),
-    (r"(?<=\b[A-Z])\.(?=[ ,;:-])", ""),
+    (r"(?<=\b[A-Z])\.(?=[\"')]?[ ,;:/-])", ""),
     (r"\bA- ", "A-"),
     (r"\b((?i:plan|vitamin|group|class|type|hepatitis|serie|series|grade|category|an)) A (?=\w)", r"\1 A-"),
 )

@@ -43,9 +43,11 @@ _SCALE = r"(?i:(?:[kmbt]|[ -]?(?:[mb]l?n|tr?n|thousand|[mb]illion|trillion|crore
 _UNIT = rf"(?: ?{any_of(_UNITS)}|-{any_of(_UNITS)}|{any_of(_CLOSE_UNITS)})(?![^\W_])"
 _ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Ii]ts|[Hh]is|[Tt]heir|[Nn]ew|\w+'s) $")
 _NOUN_AFTER = re.compile(
-    r"-[a-z]| (?!(?:a|an|the|and|or|but|in|on|of|to|for|from|at|by|as|with|per|each|is|was|that|it|he|she|they"
+    r" (?!(?:off|a|an|the|and|or|but|in|on|of|to|for|from|at|by|as|with|per|each|is|was|that|it|he|she|they"
     r"|will|would|has|had|more|less|last|this|after|over|into)\b|[a-z]+ed\b)[A-Za-z]"
 )
+_JOINED_NOUN = re.compile(r"-(?!an?-|per-|plus)[a-z]")
+_PLURAL_AFTER = re.compile(r" [a-z]+s\b| people")
 _LENGTH_AFTER = re.compile(
     r"[ -](?:high|tall|long|wide|deep|away|above|below|from|under|hurdles|freestyle|backstroke|breaststroke|butterfly"
     r"|relay|sprint|final|race|title|gold|silver|bronze|medal|champion|heat|semi|medley|individual|steeplechase"
@@ -63,7 +65,7 @@ def _precedes(pattern: re.Pattern[str], match: Match) -> bool:
 def _counted(unit: str, amount: str, match: Match) -> str:
     """Gives "five pounds", but "one pound" and "a five pound note"."""
     describes = _precedes(_ARTICLE_BEFORE, match) and _NOUN_AFTER.match(match.string, match.end())
-    if amount == "one" or describes or unit.endswith("hertz"):
+    if amount == "one" or describes or _JOINED_NOUN.match(match.string, match.end()) or unit.endswith("hertz"):
         return f"{amount} {unit}"
     return f"{amount} {_HEAD_NOUN.sub(lambda noun: _IRREGULAR.get(noun[0]) or plural(noun[0]), unit, count=1)}"
 
@@ -97,7 +99,7 @@ def _measure(match: Match) -> str:
 
 def _is_length(figures: str, match: Match) -> bool:
     """In news, "5m" is more often millions than metres."""
-    before_plural = re.compile(r" [a-z]+s\b| people").match(match.string, match.end())
+    before_plural = _PLURAL_AFTER.match(match.string, match.end())
     is_hinted = figures in _RACES or len(figures.partition(".")[0]) > 3 or _precedes(_LENGTH_BEFORE, match)
     return bool(_LENGTH_AFTER.match(match.string, match.end()) or (is_hinted and not before_plural))
 
@@ -135,8 +137,9 @@ worded = in_turn(
     (r"(?<![\w,.-])(?:(?:1-)?\(?\d{3}(?:\) |-)\d{3}-\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})\b", _telephone),
     (r"\b(?:911|999|112|111|988)\b(?:(?= call| operator| dispatch)|(?<=[Cc]all ...)|(?<=lled ...))", _telephone),
     (r"(?<![^ (])-(?=[$£€]?\.?\d)", "minus "),
+    (r"(?<![^ (])\.(?=\d\d[ -]calib)", ""),
     (r"(?<![^ (])\.(?=\d)", "0."),
-    (r"(?<=[\dkmn])/(?=(?:hour|day|night|week|month|year|share|barrel|gallon|litre|tonne|kg|[kM]Wh)\b)", " per "),
+    (r"(?<=[\dgkmn])/(?=(?:hr?|m[lL]|hour|day|night|week|month|year|share|barrel|gallon|litre|tonne|kg|[kM]Wh)\b)", " per "),
     (rf"({_CURRENCY}) ?({NUMBER})({_SCALE})?(?:(?:-| to (?=[\d.]{{1,6}} [mbt]r?illion))"
      rf"(?:\1)?({NUMBER})({_SCALE})?(?!-))?", _money),
     (r"\b(\d)(?:'| ?ft) ?(1[01]|\d)(?:\"| ?ins?\b|\b)", r"\1 foot \2"),

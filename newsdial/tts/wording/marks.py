@@ -67,7 +67,6 @@ def _strongest(match: Match) -> str:
 
 
 _symbols = in_turn(
-    (r"\b([A-Z])&(?=[A-Z]\b)", r"\1-and-"),
     (f"[{''.join(_SYMBOLS)}]", lambda m: f" {_SYMBOLS[m[0]]} "),
     (r"\[(?:\.\.\.|\?)\]|(?<=\w)\((?=\w{1,3}\))|\"(?=[.,;:!?])", ""),
     (r"\.\.\.(?= ?[a-z])|[—–|•·(){}]|(?<!\S)-++(?!\S)|--", ", "),
