@@ -1,6 +1,6 @@
 """What the recogniser hands on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +12,12 @@ class Word:
     text: str
     start: float
     end: float
+
+    @classmethod
+    def spread(cls, texts: Sequence[str], start: float, end: float) -> tuple[Self, ...]:
+        """Words that share a stretch of time equally."""
+        step = (end - start) / max(len(texts), 1)
+        return tuple(cls(text, start + n * step, start + (n + 1) * step) for n, text in enumerate(texts))
 
 
 @dataclass(frozen=True)

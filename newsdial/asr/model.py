@@ -11,21 +11,27 @@ from typing import Any
 
 import vosk
 
+from newsdial.asr.english import English, is_readable
 from newsdial.errors import Problem
 
-# Models ship with a lattice beam of 2, which leaves two or three alternatives. The last value given is the one used.
-_SEARCH = b"\n--lattice-beam=6\n"
+# Added to the end of the model's own settings, as the last value given is the one used.
+_OVERRIDES = {
+    "model.conf": b"\n--lattice-beam=6\n",  # models ship with 2, which leaves two or three alternatives
+    "mfcc.conf": b"\n--dither=0\n",  # the recogniser adds its own, so that the same sound always scores the same
+}
 
 
 class Model:
     def __init__(self, folder: Path) -> None:
         if not ((folder / "am" / "final.mdl").is_file() and (folder / "conf" / "model.conf").is_file()):
             raise Problem(f"{folder} is not a Vosk model. Name the unpacked folder that holds am, conf and graph.")
-        self.takes_grammar = not (folder / "graph" / "HCLG.fst").exists()
         self.vosk = _load(folder)
+        self.english = _english(folder / "graph")  # None if it takes no runtime grammar
 
-    def knows(self, word: str) -> bool:
-        return bool(self.vosk.vosk_model_find_word(word) >= 0)
+
+def _english(graph: Path) -> English | None:
+    """The large models come with their language model composed into one fixed graph."""
+    return English(graph / "Gr.fst") if is_readable(graph / "Gr.fst") and not (graph / "HCLG.fst").exists() else None
 
 
 def _load(folder: Path) -> Any:
@@ -43,8 +49,8 @@ def _load(folder: Path) -> Any:
 
 def _mirror(folder: Path, twin: Path) -> None:
     for entry in folder.iterdir():
-        if entry.name == "model.conf":
-            (twin / entry.name).write_bytes(entry.read_bytes() + _SEARCH)
+        if entry.name in _OVERRIDES:
+            (twin / entry.name).write_bytes(entry.read_bytes() + _OVERRIDES[entry.name])
         elif entry.is_dir():
             (twin / entry.name).mkdir()
             _mirror(entry, twin / entry.name)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import vosk
+from numpy.typing import NDArray
 
 from newsdial.asr.hypotheses import Word
 from newsdial.asr.model import Model
@@ -15,6 +16,7 @@ from newsdial.sound import SPEECH_RATE, Samples
 
 UNKNOWN = "[unk]"
 _ALTERNATIVES = 20
+_LEVEL, _MOST_GAIN = 0.6, 12
 _LIFETIME = 300  # seconds of speech; Kaldi composes its graph as it goes, and only a new decoder frees that
 
 
@@ -28,6 +30,20 @@ class Alternative:
         return tuple(word.text for word in self.words)
 
 
+class _Leveller:
+    """The acoustic model hears a quiet microphone badly, so the loudest sound so far is brought to one level."""
+
+    def __init__(self) -> None:
+        self._peak = _LEVEL / _MOST_GAIN
+        self._chance = np.random.default_rng(0)
+
+    def pcm(self, samples: Samples) -> NDArray[np.int16]:
+        samples = np.clip(np.nan_to_num(samples), -1, 1)
+        self._peak = max(self._peak, float(np.abs(samples).max(initial=0)))
+        dither = self._chance.integers(-1, 2, len(samples))  # digital silence has no logarithm
+        return (samples * (32767 * _LEVEL / self._peak) + dither).astype(np.int16)
+
+
 class Recogniser:
     """Hears one utterance at a time: `begin` drops whatever came before."""
 
@@ -35,6 +51,7 @@ class Recogniser:
         self._model = model
         self._thread = ThreadPoolExecutor(1, "recogniser")
         self._feeding: list[Future[None]] = []
+        self._leveller = _Leveller()
         self._decoder: Any = None
         self._grammar: Sequence[str] = ()
         self._began = self._heard = 0.0  # Vosk's clock runs on from one utterance to the next
@@ -43,10 +60,11 @@ class Recogniser:
         """With no sentences for a grammar, the model's own vocabulary and language model are used."""
         for pending in self._feeding:
             pending.cancel()
+        self._leveller = _Leveller()
         self._feeding = [self._thread.submit(lambda: self._begin(grammar()))]
 
     def feed(self, samples: Samples) -> None:
-        pcm = (np.clip(np.nan_to_num(samples), -1, 1) * 32767).astype(np.int16)
+        pcm = self._leveller.pcm(samples)
         self._feeding.append(self._thread.submit(self._feed, pcm.tobytes(), len(pcm) / SPEECH_RATE))
 
     def guess(self) -> Future[tuple[str, ...]]:

@@ -1,0 +1,65 @@
+"""What a request may be about: today's names, headlines and words, and the names that are always known."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from newsdial.asr.ngrams import Words
+from newsdial.names import Name
+from newsdial.text import words
+
+# Only the most prominent are listened for, so that ten times the news costs no more.
+MOST_NAMES = 1500
+MOST_STORIES = 400
+_MOST_TOPIC_WORDS = 3000
+_LONGEST_NAME = 5  # words
+_CAPITALS = re.compile(r"\b[A-Z]{2,5}\b")
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Each table's weights sum to 1."""
+
+    names: Mapping[Words, float]  # in today's news, by prominence
+    known: Mapping[Words, float]  # in the ontology; listening for them keeps Gambia from becoming today's Zambia
+    topics: Mapping[Words, float]  # single words of today's stories
+    headlines: Sequence[Words]
+    acronyms: frozenset[str]  # words that were written in capitals, and so may be said as letters
+
+    @classmethod
+    def of(
+        cls, names: Sequence[Name], known: Sequence[Name], headlines: Sequence[str], summaries: Sequence[str]
+    ) -> Self:
+        names = names[:MOST_NAMES]
+        written = " ".join([*(form for name in (*names, *known) for form in name.forms), *headlines])
+        return cls(
+            forms(names),
+            forms(known),
+            _topics(headlines, summaries),
+            tuple(map(words, headlines)),
+            frozenset(map(str.lower, _CAPITALS.findall(written.replace(".", "")))),
+        )
+
+
+def forms(names: Iterable[Name]) -> dict[Words, float]:
+    """A name in nine stories is asked for more than a name in one, but not nine times as much."""
+    weights: dict[Words, float] = defaultdict(float)
+    for name in names:
+        for form in dict.fromkeys(map(words, name.forms)):
+            if 0 < len(form) <= _LONGEST_NAME:
+                weights[form] = max(weights[form], max(name.mentions, 1) ** 0.5)
+    return _normalised(weights)
+
+
+def _topics(headlines: Sequence[str], summaries: Sequence[str]) -> dict[Words, float]:
+    counts: Counter[str] = Counter()
+    for text in (*headlines, *headlines, *headlines, *summaries):  # a word in a headline counts for three
+        counts.update(dict.fromkeys((word.removesuffix("'s") for word in words(text) if len(word) > 2), 1))
+    return _normalised({(word,): min(count, 12) for word, count in counts.most_common(_MOST_TOPIC_WORDS)})
+
+
+def _normalised(weights: Mapping[Words, float]) -> dict[Words, float]:
+    total = sum(weights.values())
+    return {phrase: weight / total for phrase, weight in weights.items()}
