@@ -82,7 +82,7 @@ class SettingsFile:
 
     def _text(self) -> str:
         """The file, in today's format."""
-        text = read_text(self.path).replace("\r\n", "\n").replace("\r", "\n")
+        text = read_text(self.path).replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
         version = self._load(text).get("version", 1)
         if type(version) is not int or version < 1:
             raise self._mistake(text, "version", "version must be a whole number, as newsdial wrote it")

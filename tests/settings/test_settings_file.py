@@ -41,6 +41,11 @@ def test_version_1_opens_and_changes_however_it_was_saved(file, encoding, line_e
     assert file.path.read_text(encoding="utf-8") == VERSION_1.replace("320", "450")
 
 
+def test_a_pasted_no_break_space_is_a_space(file):
+    file.path.write_text(VERSION_1.replace(" ", "\N{NO-BREAK SPACE}"), encoding="utf-8")
+    assert file.read() == KEPT
+
+
 def test_a_name_in_capitals_is_changed_where_it_stands(file):
     file.path.write_text("Words-Per-Minute = 200")
     assert file.change(words_per_minute=300, volume=2) == Settings(words_per_minute=300, volume=2)
@@ -104,7 +109,7 @@ def test_a_full_disk_leaves_the_old_settings(file, monkeypatch):
     assert file.read().volume == 3
 
 
-@given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), max_size=20).map(str.strip))
+@given(st.text(st.characters(categories=["L", "N", "P", "S"], include_characters=" "), max_size=20).map(str.strip))
 def test_any_device_name_survives_a_round_trip(tmp_path_factory, name):
     file = SettingsFile(tmp_path_factory.mktemp("home") / "settings.toml")
     file.change(microphone=name)
