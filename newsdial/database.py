@@ -10,6 +10,10 @@ from newsdial.errors import Problem
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 
 
+class _DamagedError(sqlite3.DatabaseError):
+    pass
+
+
 def open_store(path: Path, migrations: Sequence[str], notify: Callable[[str], None]) -> sqlite3.Connection:
     """Opens a store, bringing it up to date. `migrations[n]` is the script that makes version n + 1.
 
@@ -17,24 +21,43 @@ def open_store(path: Path, migrations: Sequence[str], notify: Callable[[str], No
     """
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        try:
-            return _open(path, migrations)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in _DAMAGE:
-                raise
-            notify(f"My file {path.name} was damaged. I have kept it as {_set_aside(path).name} and begun a new one.")
-            return _open(path, migrations)
+        return _open(path, migrations)
     except (OSError, sqlite3.Error, Problem) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        notify(f"I cannot use my file {path.name}: {cause}. I will carry on, but keep nothing in it.")
-        return _open(":memory:", migrations)
+        return (
+            replace_damaged(path, migrations, notify)
+            if is_damage(error)
+            else _in_memory(path, error, migrations, notify)
+        )
+
+
+def is_damage(error: Exception) -> bool:
+    return isinstance(error, _DamagedError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+def replace_damaged(path: Path, migrations: Sequence[str], notify: Callable[[str], None]) -> sqlite3.Connection:
+    try:
+        notify(f"My file {path.name} was damaged. I have kept it as {_set_aside(path).name} and begun a new one.")
+        return _open(path, migrations)
+    except (OSError, sqlite3.Error, Problem) as error:
+        return _in_memory(path, error, migrations, notify)
+
+
+def _in_memory(
+    path: Path, error: Exception, migrations: Sequence[str], notify: Callable[[str], None]
+) -> sqlite3.Connection:
+    cause = error.strerror if isinstance(error, OSError) else error
+    notify(f"I cannot use my file {path.name}: {cause}. I will carry on, but keep nothing in it.")
+    return _open(":memory:", migrations)
 
 
 def _open(path: Path | str, migrations: Sequence[str]) -> sqlite3.Connection:
-    store = sqlite3.connect(path, timeout=10, check_same_thread=False)
+    # From Python 3.12, two threads that share a cached statement garble it.
+    store = sqlite3.connect(path, timeout=10, check_same_thread=False, cached_statements=0)
     try:
         if _version(store) > len(migrations):
             raise Problem("it was written by a newer newsdial, so please upgrade")
+        if store.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise _DamagedError
         store.execute("PRAGMA journal_mode = WAL")
         while (version := _version(store)) < len(migrations):
             _migrate(store, migrations[version], version)

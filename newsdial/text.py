@@ -1,5 +1,6 @@
 """Text as every stage reads it."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -32,12 +33,12 @@ def printable(text: str) -> str:
 def read_text(path: Path) -> str:
     """A file that a person wrote, in whichever encoding their editor chose."""
     try:
-        decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        readings = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     except OSError as error:
         raise Problem(f"I cannot read {path}: {error.strerror}.") from error
-    if decoded is None:
+    if not readings:
         raise Problem(f"{path} is not text that I can read. Save it as UTF-8.")
-    return str(decoded)
+    return str(max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset))
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -9,6 +9,7 @@ from typing import Any
 from newsdial.asr.hypotheses import Recognition
 from newsdial.conversation.keeper import Keeper
 from newsdial.dialogue import manager
+from newsdial.dialogue.acts import NEEDS_NEWS
 from newsdial.dialogue.caveats import greet
 from newsdial.dialogue.following import mention
 from newsdial.dialogue.policy import Policy
@@ -25,6 +26,8 @@ from newsdial.sentences import split_sentences
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context, Decoder, Reading, Understanding
 from newsdial.tts.wording import Wording
+
+_NEWS_WAIT = 8.0  # seconds; only when what is stored is stale and its refresh is under way
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Conversation:
     def opening(self) -> Reply:
         self._become(greet(self._scene()))
         reply = self._state.airing.reply
-        return replace(reply, lines=reply.lines + self._notices())
+        return replace(reply, lines=reply.lines + self.notices())
 
     def understand(self, recognition: Recognition) -> Understanding:
         self._learn_names()
@@ -79,6 +82,8 @@ class Conversation:
         return self.plan(Recognition.of([("", 1.0)]), Understanding("", (Reading(act, 1.0),)))
 
     def plan(self, recognition: Recognition, understanding: Understanding) -> Turn:
+        if understanding.best.act.type in NEEDS_NEWS:
+            self.newsroom.wait_for_news(_NEWS_WAIT)
         typed = [hypothesis.posterior for hypothesis in recognition.nbest] == [1.0]
         scene = replace(self._scene(), heard=understanding.heard, typed=typed)
         after, reply = manager.step(scene, understanding, self._policy)
@@ -113,17 +118,21 @@ class Conversation:
         if turn.reply.action in ("ignore", "stop"):
             return turn
         self.played(Progress(len(turn.reply.lines)))
-        return replace(turn, reply=replace(turn.reply, lines=self._notices() + turn.reply.lines))
+        return replace(turn, reply=replace(turn.reply, lines=self.notices() + turn.reply.lines))
 
     def aside(self) -> Reply | None:
         """Something to say at a quiet moment. Never after "stop", nor while a question waits."""
         if self._state.halted or self._state.question:
             return None
         scene, news = mention(self._scene())
-        if not (lines := self._notices() + news):
+        if not (lines := self.notices() + news):
             return None
         self._become(scene.tell("aside", lines))
         return self._state.airing.reply
+
+    def notices(self) -> tuple[Line, ...]:
+        """Faults that the listener has yet to be told of."""
+        return tuple(line for notice in (*self._keeper.notices(), *self.newsroom.notices()) for line in _lines(notice))
 
     def change_settings(self, **changes: Any) -> None:
         self._become(self._scene().having(preferences=self._state.preferences.with_settings(**changes)).state)
@@ -157,9 +166,6 @@ class Conversation:
         if (edition := self.newsroom.edition) is not self._learned:
             self._decoder.learn_names((*(Name("MAGAZINE", outlet) for outlet in edition.outlets), *edition.names))
             self._learned = edition
-
-    def _notices(self) -> tuple[Line, ...]:
-        return tuple(line for notice in (*self._keeper.notices(), *self.newsroom.notices()) for line in _lines(notice))
 
 
 def _lines(text: str) -> tuple[Line, ...]:

@@ -8,7 +8,7 @@ from newsdial.conversation.memory import Memory
 from newsdial.dialogue.state import Preferences, State
 from newsdial.errors import Problem
 from newsdial.news.newsroom import Newsroom
-from newsdial.settings import SettingsFile
+from newsdial.settings import Settings, SettingsFile
 
 
 class Keeper:
@@ -33,7 +33,7 @@ class Keeper:
     def recall(self) -> State:
         state = self._memory.recall()
         outlets = tuple(self._newsroom.subscribed())
-        return replace(state, preferences=replace(state.preferences, settings=self._settings.read(), outlets=outlets))
+        return replace(state, preferences=replace(state.preferences, settings=self._read_settings(), outlets=outlets))
 
     def keep(self, old: State, new: State, now: datetime) -> None:
         """Raises if something that the listener asked for cannot be kept. Losing the rest does not stop the news."""
@@ -46,6 +46,13 @@ class Keeper:
             if not self._failing:
                 self._notices.append(f"{problem} I will carry on, but may not remember this next time.")
             self._failing = True
+
+    def _read_settings(self) -> Settings:
+        try:
+            return self._settings.read()
+        except Problem as problem:
+            self._notices.append(f"{problem} Until then I will use my usual settings.")
+            return Settings()
 
     def _keep_elsewhere(self, old: Preferences, new: Preferences) -> None:
         if old.settings != new.settings:
