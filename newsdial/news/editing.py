@@ -12,6 +12,7 @@ from newsdial.news.formats import Entry
 from newsdial.sentences import split_sentences
 
 _LONGEST_FIELD = 200_000  # characters of HTML
+_LONGEST_TITLE = 5_000
 _SHORTEST_ARTICLE = 150  # words
 _SUMMARY_PARAGRAPHS = 8
 _LIVE_BLOG_POST = re.compile(r"/live/\d{4}/\d\d/")
@@ -40,15 +41,12 @@ def read_contents(feed: Feed, data: bytes, content_type: str = "") -> Contents:
 
 
 def _item(entry: Entry, feed_outlet: str, shares_page: bool) -> Item | None:
-    credited = markup.plain(entry.source) if outlets.is_aggregator(entry.link) else ""
-    outlet = (
-        outlets.name_of_credit(credited, entry.source_link)
-        if credited
-        else outlets.name_of_link(entry.link) or feed_outlet
-    )
+    credited = _credit(entry)
+    outlet = outlets.name_of_credit(credited, entry.source_link) if credited else outlets.name_of_link(entry.link)
+    outlet = outlet or feed_outlet
     # An aggregator's summary is only a list of other headlines.
     opening = [] if credited else markup.paragraphs(entry.summary[:_LONGEST_FIELD])[:_SUMMARY_PARAGRAPHS]
-    written = " ".join(markup.paragraphs(entry.title[:_LONGEST_FIELD], links=True)) or _first_sentence(opening)
+    written = markup.plain(entry.title[:_LONGEST_TITLE]) or _first_sentence(opening)
     title = cleaning.headline(written, (credited, outlet))
     categories = tuple(dict.fromkeys(markup.plain(category[:100]) for category in entry.categories[:30]))
     summary = cleaning.summary(opening, written, excerpt=bool(_LIVE_BLOG_POST.search(entry.link)))
@@ -67,6 +65,12 @@ def _item(entry: Entry, feed_outlet: str, shares_page: bool) -> Item | None:
     )
 
 
+def _credit(entry: Entry) -> str:
+    """The outlet that an aggregator names."""
+    _, dash, ending = entry.title.rpartition(" - ")
+    return markup.plain(entry.source or (ending if dash else "")) if outlets.is_aggregator(entry.link) else ""
+
+
 def _identity(entry: Entry, outlet: str, title: str, shares_page: bool) -> str:
     """The link, wherever it tells stories apart: GUIDs and headlines both change."""
     if links.page(entry.link) and not shares_page:
@@ -79,9 +83,10 @@ def _page(link: str) -> str:
 
 
 def _shared_pages(entries: list[Entry]) -> set[str]:
-    """Pages that hold many stories, as a day's blog does. Two headlines on one page are taken for a rewrite."""
+    """Pages that hold many stories, as a day's blog or a programme's does. Two headlines alone are a rewrite."""
     counts = Counter(page for page, _ in {(_page(entry.link), entry.title or entry.summary) for entry in entries})
-    return {page for page, count in counts.items() if count > 2}
+    programmes = {_page(entry.link) for entry in entries if entry.audio}
+    return {page for page, count in counts.items() if count > (1 if page in programmes else 2)}
 
 
 def _day_in(link: str) -> datetime | None:

@@ -1,7 +1,7 @@
 """The text of an article, out of its web page."""
 
 import re
-from itertools import dropwhile
+from itertools import takewhile
 
 import trafilatura
 from lxml import html
@@ -11,6 +11,7 @@ from newsdial.text import words
 
 _SHORTEST = 20  # words
 _LONGEST_BARRIER = 200
+_MOST_SCRAPS = 4  # more unfinished lines at the end are a list that belongs to the article
 _BARRIER = re.compile(
     r"\b(?:enable (?:javascript|js|cookies)|(?:subscribe|sign in|log in|register) to (?:continue|keep reading|read)"
     r"|already a subscriber|verify (?:that )?you are (?:a )?human|not a robot|(?:we|this (?:web)?site) uses? cookies"
@@ -29,8 +30,8 @@ def article_text(page: bytes, title: str) -> tuple[str, ...]:
     text = trafilatura.extract(tree, include_comments=False, include_tables=False) or ""
     lines = (markup.plain(line).removeprefix("- ") for line in text.splitlines())
     kept = cleaning.body(line for line in lines if words(line) not in unwanted and not _is_teaser(line, links))
-    ending = dropwhile(lambda line: words(line) in headings or _is_scrap(line), reversed(kept))
-    return _if_article(list(ending)[::-1])
+    scraps = len(list(takewhile(lambda line: words(line) in headings or _is_scrap(line), reversed(kept))))
+    return _if_article(kept[: len(kept) - scraps] if scraps <= _MOST_SCRAPS else kept)
 
 
 def _texts(tree: html.HtmlElement, path: str) -> set[tuple[str, ...]]:

@@ -78,6 +78,7 @@ def outline(data: bytes) -> Any:
 def _syndicated(data: bytes, content_type: str) -> Document:
     # Bare bytes would be tried as a file name. A type without a character set would override the feed's own.
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
+    data = data.replace(b"media:description", b"media:caption")  # which feedparser would take for the summary
     try:
         parsed = feedparser.parse(
             io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
@@ -151,6 +152,8 @@ def _json_feed(data: bytes) -> Document:
         feed = json.loads(data, strict=False)
     except RecursionError as error:
         raise Refusal("its JSON is nested too deeply") from error
+    except UnicodeDecodeError as error:
+        raise Refusal("it is not saved as UTF-8, which JSON must be") from error
     except ValueError as error:
         raise Refusal("its JSON is damaged or cut short") from error
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):

@@ -35,7 +35,9 @@ class Health:
 
     @property
     def name(self) -> str:
-        return self.outlet or links.site(self.address) if links.is_web(self.address) else PurePath(self.address).name
+        if not links.is_web(self.address):
+            return PurePath(self.address).name
+        return self.outlet or links.site(self.address) + links.page(self.address).partition("&")[0]
 
     def succeeded(self, now: float) -> "Health":
         return replace(self, tried=now, fetched=now, not_before=0, failures=0, fault="")
@@ -77,6 +79,11 @@ def complaints(feeds: Sequence[Health], now: float, named: bool) -> list[str]:
 def _failures(feeds: Sequence[Health], named: bool) -> list[str]:
     if len(feeds) > _MOST_NAMED and not named:
         return [f"I cannot get the news from {_some(feed.name for feed in feeds)}. See why with newsdial feeds list."]
+    if len(feeds) > 2 * _MOST_NAMED:
+        return [
+            *_failures(feeds[:_MOST_NAMED], named),
+            f"Nor can I read {_some(feed.name for feed in feeds[_MOST_NAMED:])}.",
+        ]
     return [f"I cannot get the news from {feed.name}: {feed.fault}." for feed in feeds]
 
 

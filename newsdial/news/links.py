@@ -5,10 +5,11 @@ import re
 from urllib.parse import SplitResult, parse_qsl, unquote, urljoin, urlsplit
 
 _TRACKING = re.compile(
-    r"(utm|at|ns|mc|pk|mtm|itm|wt|ga|guce)[_.].*|.*clid|.*_(source|medium|campaign)|.*cmp(id)?|[iosxn]cid|sm(id|typ)"
-    r"|ref(_?src|errer)?|src|source|from|via|rss|feed|partner|emc|oc|ito|mod|ftag|taid|maca|xtor|cid|campaign|igshid"
-    r"|guccounter|\.tsrc|_ga",
-    re.IGNORECASE,
+    r"""(?: (?:utm|at|ns|mc|pk|mtm|itm|wt|ga|guce)[_.][^=]* | \w*clid | \w*_(?:source|medium|campaign) | \w*cmp(?:id)?
+          | [iosxn]cid | sm(?:id|typ) | ref_?src | referrer | rss | partner | emc | oc | ito | ftag | taid | maca | xtor
+          | igshid | guccounter | \.tsrc | _ga )=
+      | (?:cid|ref|src|source|from|via|feed|mod|campaign)=(?!\d+$)  # with a number, these may name the page""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -41,8 +42,8 @@ def site(address: str) -> str:
 def page(address: str) -> str:
     """The part after the site that tells pages apart: no fragment, and no tracking parameters."""
     parts = _split(address)
-    kept = sorted(pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0]))
-    return unquote(parts.path).rstrip("/") + "".join(f"&{name}={value}" for name, value in kept)
+    parameters = sorted(f"{name}={value}" for name, value in parse_qsl(parts.query, keep_blank_values=True))
+    return "&".join((unquote(parts.path).rstrip("/"), *(pair for pair in parameters if not _TRACKING.match(pair))))
 
 
 def story_id(*marks: str) -> str:

@@ -1,6 +1,5 @@
 """Keeps the current edition coming: files before the first turn, and the web in the background."""
 
-import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -89,8 +88,8 @@ class Presses:
             self._wake.clear()
             try:
                 self._shelf.mending(partial(self._refresh, starting=starting))
-            except (Problem, sqlite3.Error) as fault:
-                self._notify(str(fault) if isinstance(fault, Problem) else f"I cannot store the news: {fault}.")
+            except Exception as fault:  # the stored news is still good, and the next round may fare better
+                self._notify(str(fault) if isinstance(fault, Problem) else f"I cannot refresh the news: {fault}.")
             starting = False
             self._complete.set()
             self._worker.rest()
@@ -101,7 +100,7 @@ class Presses:
     def _refresh(self, store: NewsStore, starting: bool) -> None:
         now, feeds = self._now(), [feed for feed in self._feeds() if not feed.is_local]
         states = zip(feeds, store.health(feeds), strict=True)
-        if due := [feed for feed, health in states if health.is_due(now.timestamp(), starting)]:
+        if due := [feed for feed, health in states if self._is_due(health, now.timestamp(), starting)]:
             download = not self._named
             # No other process can reach a store in memory.
             steps = (
@@ -113,6 +112,9 @@ class Presses:
                 self._report(store, due, now)
         self._print(store)  # another instance may have brought news
         self._complain(self._feeds())
+
+    def _is_due(self, health: Health, now: float, starting: bool) -> bool:
+        return health.may_try(now) if starting and self._named else health.is_due(now, starting)
 
     def _report(self, store: NewsStore, due: Sequence[Feed], began: datetime) -> None:
         self._print(store)

@@ -19,7 +19,7 @@ from newsdial.news.health import Health
 from newsdial.news.limits import Refusal
 from newsdial.news.store import NewsStore, believable
 
-_AT_ONCE = 32
+_AT_ONCE = 50
 _GRACE = 1.0  # seconds that the quick feeds wait for the slow ones before they are offered
 _BUILD_DATE = re.compile(rb"<lastBuildDate>[^<]*")
 
@@ -35,7 +35,8 @@ class _Copy:
 
 def refresh(store: NewsStore, feeds: Sequence[Feed], now: datetime) -> Iterator[None]:
     """Yields whenever more has become searchable by words, so that a slow feed holds up no other."""
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
         waiting = {
             pool.submit(_download, health): (feed, health)
             for feed, health in zip(feeds, store.health(feeds), strict=True)
@@ -47,6 +48,8 @@ def refresh(store: NewsStore, feeds: Sequence[Feed], now: datetime) -> Iterator[
                 _take_in(store, *waiting.pop(future), future.result, now)
             store.index(now, meaning=False)
             yield
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def refresh_all(store: NewsStore, feeds: Sequence[Feed], now: datetime, download: bool) -> Iterator[None]:
@@ -91,15 +94,31 @@ def _is_ahead(item: Item, now: datetime) -> bool:
 def _take_in(store: NewsStore, feed: Feed, health: Health, obtain: Callable[[], _Copy], now: datetime) -> None:
     try:
         copy = obtain()
-        if copy.body is None or copy.health.digest == health.digest:
-            store.save(copy.health.succeeded(now.timestamp()), None, now)
+        contents = None if copy.health.digest == health.digest else _read(feed, copy)
+    except Exception as error:  # whatever one feed does to the libraries that read it, the others go on
+        refusal = error if isinstance(error, Refusal) else Refusal(f"reading it failed ({type(error).__name__})")
+        _take_refusal(
+            store, feed, health.failed(str(refusal), now.timestamp(), _seconds(refusal.retry_after, now)), now
+        )
+    else:
+        if contents:
+            _take_contents(store, copy.health, contents, now)
         else:
-            from newsdial.news.editing import read_contents
+            store.save(copy.health.succeeded(now.timestamp()), None, now)
 
-            _take_contents(store, copy.health, read_contents(feed, copy.body, copy.content_type), now)
-    except Refusal as refusal:
-        health = health.failed(str(refusal), now.timestamp(), _seconds(refusal.retry_after, now))
-        store.save(replace(health, digest="") if feed.is_local else health, () if feed.is_local else None, now)
+
+def _take_refusal(store: NewsStore, feed: Feed, health: Health, now: datetime) -> None:
+    """News from the web outlasts an outage, but what was in a file goes with it."""
+    if feed.is_local:
+        store.save(replace(health, digest="", newest=None), (), now)
+    else:
+        store.save(health, None, now)
+
+
+def _read(feed: Feed, copy: _Copy) -> Contents:
+    from newsdial.news.editing import read_contents
+
+    return read_contents(feed, copy.body or b"", copy.content_type)
 
 
 def _read_file(health: Health) -> _Copy:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
-from newsdial.database import _DAMAGE, _set_aside, open_store
+from newsdial.database import is_damage, open_store, replace_damaged
 from newsdial.news.schema import MIGRATIONS
 from newsdial.news.store import NewsStore
 
@@ -34,10 +34,9 @@ class Shelf:
         return work(self.store)
 
     def _replace(self, error: sqlite3.DatabaseError) -> None:
-        if error.sqlite_errorcode & 0xFF in _DAMAGE:
+        if is_damage(error):
             self.close()
-            self._notify(f"My stored news was damaged. I have kept it as {_set_aside(self._path).name}.")
-            self.store = NewsStore(open_store(self._path, MIGRATIONS, self._notify))
+            self.store = NewsStore(replace_damaged(self._path, MIGRATIONS, self._notify))
         else:
             self._notify(f"I cannot store the news: {error}. I will carry on, but it will not be kept for next time.")
             with closing(self.store):

@@ -1,0 +1,98 @@
+"""Refreshing from a server on loopback: how soon news is searchable, what no change costs, and whether it levels off."""
+
+import argparse
+import gc
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.loopback import Page, Site, serving
+from benchmarks.synthetic_news import NOW, write_feeds
+from newsdial.news.feeds import Feed
+from newsdial.news.newsroom import Newsroom
+from newsdial.news.rounds import refresh_now
+from newsdial.news.stories import Query
+from newsdial.news.subscriptions import Subscriptions
+
+FEEDS, ITEMS = 50, 2000
+STORIES_A_DAY = 1000
+
+
+def publish(site: Site, folder: Path, stories: int, now: datetime, seed: int = 0, etags: bool = False) -> list[Feed]:
+    feeds = []
+    for path in write_feeds(folder / "site", stories, FEEDS, now, seed):
+        body = path.read_bytes().replace(b"</link>", f"/{seed}</link>".encode())
+        feeds.append(
+            Feed(site.put(f"/{path.name}", Page(body, headers={"ETag": f'"{seed}"'} if etags else {})), path.stem)
+        )
+    return feeds
+
+
+def first_refresh(site: Site, home: Path) -> None:
+    """Also how long the main thread, which would be replying, is ever held up meanwhile."""
+    addresses = [feed.address for feed in publish(site, home, ITEMS, NOW)]
+    began, stall = time.perf_counter(), 0.0
+    with Newsroom.open(home, addresses, False, lambda: NOW) as newsroom:
+        waiter = threading.Thread(target=newsroom.wait_for_refresh, args=(60,))
+        waiter.start()
+        while waiter.is_alive():
+            asleep = time.perf_counter()
+            time.sleep(0.005)
+            stall = max(stall, time.perf_counter() - asleep - 0.005)
+        assert newsroom.edition.search(Query(topics=("earthquake",))).stories and not newsroom.notices()
+        print(f"| {FEEDS} feeds and {ITEMS} items searchable by words | {time.perf_counter() - began:.2f} s |")
+        print(f"| Longest stall of the main thread meanwhile | {stall * 1000:.0f} ms |")
+
+
+def unchanged_refresh(site: Site, home: Path, etags: bool) -> None:
+    """The whole of `newsdial feeds refresh`, start-up included."""
+    with closing(Subscriptions(home, print)) as subscriptions:
+        subscriptions.remove(subscriptions.feeds())
+        subscriptions.add(publish(site, home, ITEMS, datetime.now(UTC), etags=etags))
+    command = [sys.executable, "-m", "newsdial", "feeds", "refresh", "--home", str(home)]
+    subprocess.run(command, check=True, capture_output=True)
+    before = sum(os.times()[2:4])
+    subprocess.run(command, check=True, capture_output=True)
+    print(
+        f"| Unchanged refresh, {'with ETags' if etags else 'no validators'} | {sum(os.times()[2:4]) - before:.2f} s of CPU |"
+    )
+
+
+def endurance(site: Site, home: Path, days: int) -> None:
+    print("\n| Day | Store, MB | Python objects | Threads | Open files |\n|---|---|---|---|---|")
+    for day in range(1, days + 1):
+        now = NOW + timedelta(days=day)
+        assert not any(
+            feed.fault for feed in refresh_now(home, publish(site, home, STORIES_A_DAY, now, day), now, print)
+        )
+        site.visits.clear()
+        if day % 5 == 0:
+            gc.collect()
+            size = sum(path.stat().st_size for path in home.glob("news.sqlite*")) / 1e6
+            files = len(list(Path("/dev/fd").iterdir())) if Path("/dev/fd").is_dir() else "?"
+            print(
+                f"| {day} | {size:.1f} | {sys.getallocatedblocks():,} | {threading.active_count()} | {files} |",
+                flush=True,
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--days", type=int, default=30, help=f"days to simulate, of {STORIES_A_DAY} new stories each")
+    days = parser.parse_args().days
+    with serving() as site, TemporaryDirectory() as scratch:
+        print("| Measure | Result |\n|---|---|")
+        first_refresh(site, Path(scratch, "first"))
+        unchanged_refresh(site, Path(scratch, "etags"), etags=True)
+        unchanged_refresh(site, Path(scratch, "plain"), etags=False)
+        endurance(site, Path(scratch, "month"), days)
+
+
+if __name__ == "__main__":
+    main()
