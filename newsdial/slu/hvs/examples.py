@@ -26,6 +26,7 @@ class _Sentence:
     symbols: tuple[str, ...]  # START, the words with each value replaced by its class, and END
     allowed: tuple[tuple[Stack, ...], ...]  # for each symbol, the states that may emit it
     stacks: tuple[Stack, ...]
+    valued: tuple[Stack, ...]  # those that are topped by a lexical class
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Corpus:
             self._weights[_constrain(example)] += example.weight
         symbols = {symbol for sentence in self._weights for symbol in sentence.symbols} | {UNKNOWN}
         self.vocabulary = {symbol: number for number, symbol in enumerate(sorted(symbols))}
+        self.classes = {stack[-1] for sentence in self._weights for stack in sentence.valued}
         self.states = States(sorted({stack for sentence in self._weights for stack in sentence.stacks}))
         self.batches = [self._batch(sentences) for sentences in _similar(self._weights)]
 
@@ -74,10 +76,11 @@ def _constrain(example: Example) -> _Sentence:
         if concept.value:
             homes[concept.value].append(stack)
     root, *stacks = expand(example.annotation)
-    free = tuple(stack for stack in stacks if not any(stack in some for some in homes.values()))
+    valued = tuple(sorted(stack for some in homes.values() for stack in some))
+    free = tuple(stack for stack in stacks if stack not in valued)
     pieces = [(homes[p][0][-1], tuple(homes[p])) if p in homes else (p[0], free) for p in _pieces(example.words, homes)]
     symbols, allowed = zip((START, (root,)), *pieces, (END, (FINAL,)), strict=True)
-    return _Sentence(symbols, allowed, (root, *stacks, FINAL))
+    return _Sentence(symbols, allowed, (root, *stacks, FINAL), valued)
 
 
 def _pieces(words: tuple[str, ...], values: Iterable[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:

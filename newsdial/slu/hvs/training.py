@@ -27,7 +27,7 @@ class Counts:
 def train(examples: Iterable[Example], iterations: int = 12) -> Model:
     corpus = Corpus(examples)
     model, _ = next(islice(_iterate(corpus), iterations, None))
-    return smooth(model, expect(model, corpus))
+    return smooth(model, expect(model, corpus), corpus.classes)
 
 
 def expectation_maximisation(examples: Iterable[Example]) -> Iterator[tuple[Model, float]]:
@@ -114,16 +114,15 @@ def _tie_dummies(states: States, output: Floats) -> Floats:
     return np.where(is_dummy, (output @ is_dummy)[:, None], output)
 
 
-def smooth(model: Model, counts: Counts) -> Model:
+def smooth(model: Model, counts: Counts, classes: set[str]) -> Model:
     """Makes every move possible, and by Witten-Bell every word, in each state that emits plain words."""
     model = maximise(model, counts)
     seen = _tie_dummies(model.states, counts.output)
-    tops = {stack[-1] for stack in model.states.stacks}
-    is_word = np.array([symbol not in tops and symbol not in (START, END) for symbol in model.vocabulary])
+    is_word = np.array([symbol not in classes and symbol not in (START, END) for symbol in model.vocabulary])
     kinds = np.minimum(seen, 1).sum(axis=0) + 1e-9
     novelty = np.maximum(kinds / (kinds + seen.sum(axis=0)), MIN_NOVELTY) * (seen[~is_word].sum(axis=0) == 0)
     spread = np.sqrt(counts.output.sum(axis=1)) * is_word
-    spread[model.vocabulary[UNKNOWN]] = spread.sum()
+    spread[model.vocabulary[UNKNOWN]] = spread.sum()  # half of the novel words are new to every state
     flat_shift, flat_push = _flat_moves(model.states)
     return replace(
         model,

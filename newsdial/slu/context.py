@@ -1,0 +1,81 @@
+"""What the state of the dialogue adds to the words: the titles on offer, and the question just asked."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from newsdial.slu.acts import Act, Context, Slot
+from newsdial.slu.hvs.lexicon import Words
+from newsdial.text import words as words_of
+
+# How much likelier each frame is after a question.
+_EXPECTED = {"yes_no": {"AFFIRM": 5, "NEGATE": 5}, "choice": {"READNEWS": 4, "NEGATE": 3}}
+_NUMBER_SOUNDS = {"won": "one", "to": "two", "too": "two", "tree": "three", "free": "three", "for": "four"}
+_NUMBER_SOUNDS |= {"fore": "four", "forth": "fourth", "ate": "eight"}
+_AROUND_A_NUMBER = frozenset({"number", "read", "the", "please", "um", "uh"})
+_LETTER_NAMES = """
+    alpha alfa ay | bravo be bee | charlie see sea | delta dee | echo ee | foxtrot ef | golf gee | hotel aitch
+    | india eye | juliet juliett jay | kilo kay | lima el | mike em | november en | oscar oh | papa pea pee
+    | quebec cue queue | romeo are | sierra es | tango tea tee | uniform you | victor vee | whiskey whisky
+    | xray ex | yankee why | zulu zed zee"""
+_LETTERS = {name: names.split()[0][0] for names in _LETTER_NAMES.split("|") for name in names.split()}
+QUOTED = 3  # so many words of a title in a row are no accident
+
+
+def expectation(frame: str, context: Context) -> float:
+    return _EXPECTED.get(context.question, {}).get(frame, 1)
+
+
+def spelt(words: Words) -> Act | None:
+    """Letters, by name or in the phonetic alphabet, as a request for the word that they make."""
+    said = " ".join(words).replace("x ray", "x").replace("double you", "w").split()
+    letters = [_LETTERS.get(word, word) for word in said]
+    letters = [
+        after if letter == "double" else letter for letter, after in zip(letters, [*letters[1:], ""], strict=False)
+    ]
+    word = "".join(letter for letter in letters if len(letter) == 1)
+    if len(word) < 2 or len(word) < 0.7 * len(letters):
+        return None
+    return Act("LISTNEWS", (Slot("topic", word, word),))
+
+
+def as_number(words: Words) -> Words:
+    """After a list, "too" or "number for" is a number."""
+    rest = [word for word in words if word not in _AROUND_A_NUMBER]
+    return tuple(_NUMBER_SOUNDS.get(word, word) for word in words) if len(rest) == 1 else words
+
+
+def join_quotation(words: Words, titles: tuple[str, ...], idle: Collection[str]) -> Words:
+    """Makes one unknown word of the longest run from a title, which might else be taken for a question or a command."""
+    runs = _runs(titles)
+    for length in range(len(words), QUOTED - 1, -1):
+        for start in range(len(words) - length + 1):
+            run = words[start : start + length]
+            if run in runs and _is_telling(run, idle):
+                return (*words[:start], " ".join(run), *words[start + length :])
+    return words
+
+
+def _is_telling(run: Words, idle: Collection[str]) -> bool:
+    """A short run must begin and end with a word of substance, lest it take the "about" or "the" of the request."""
+    substance = sum(word not in idle for word in run)
+    return substance > QUOTED or (substance > 1 and run[0] not in idle and run[-1] not in idle)
+
+
+@lru_cache(1)
+def _runs(titles: tuple[str, ...]) -> set[Words]:
+    return {t[i:j] for t in map(words_of, titles) for i in range(len(t)) for j in range(i + QUOTED, len(t) + 1)}
+
+
+def is_from_title(words: Words, titles: tuple[str, ...], idle: Collection[str]) -> bool:
+    """Whether one title has all the words of substance."""
+    substance = {_stem(word) for piece in words for word in piece.split() if word not in idle}
+    return bool(substance) and any(substance <= stems for stems in _stems(titles))
+
+
+@lru_cache(1)
+def _stems(titles: tuple[str, ...]) -> list[set[str]]:
+    return [set(map(_stem, words_of(title))) for title in titles]
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s").removesuffix("'")

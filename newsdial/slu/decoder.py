@@ -1,0 +1,117 @@
+"""Decodes a lattice into scored acts:  P(act | sound) = sum over paths W of  P(W | sound) P(act | W).
+
+The HVS model and the act detector judge each path's frame together, and the HVS model's best parse fills the slots.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from newsdial.asr.hypotheses import Lattice, Recognition
+from newsdial.asr.lattice import merge
+from newsdial.names import Name
+from newsdial.slu import context as contextual
+from newsdial.slu.acts import Act, Context, Reading, Slot, Tagged, Understanding
+from newsdial.slu.classes import class_names
+from newsdial.slu.detector import delexicalise
+from newsdial.slu.hvs.lexicon import Words
+from newsdial.slu.hvs.search import Chart
+from newsdial.slu.meaning import NONE, act_from, annotate
+from newsdial.slu.typos import spellings
+from newsdial.slu.trained import Trained, load
+from newsdial.slu.values import Values
+
+MAX_WORDS = 50  # anything longer is not a request
+MAX_PATHS = 24
+NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
+HVS_WEIGHT, DETECTOR_WEIGHT = 0.3, 0.8
+FLOOR = 1e-9  # neither judge alone can rule a frame out
+OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
+_BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
+
+
+def load_decoder(home: Path | None) -> "HvsDecoder":
+    trained = load(home)
+    return HvsDecoder(trained, Values(class_names(home), trained.detector.index))
+
+
+class HvsDecoder:
+    def __init__(self, trained: Trained, values: Values) -> None:
+        self._detector, self._values = trained.detector, values
+        self._chart = Chart(trained.hvs, values.spans)
+        self._spellings = spellings(trained.hvs)
+
+    def learn_names(self, names: Sequence[Name]) -> None:
+        self._values.learn(names)
+        self._chart.forget()
+
+    def decode(self, recognition: Recognition, context: Context) -> Understanding:
+        paths = sorted(_paths(merge(recognition)).items(), key=lambda path: -path[1])[:MAX_PATHS]
+        mass = sum(posterior for _, posterior in paths)
+        readings, finished = [], 0.0
+        for words, posterior in paths:
+            if posterior >= NEGLIGIBLE * mass:
+                found, whole = self._read(words, context, NEGLIGIBLE * mass / posterior)
+                readings += [replace(reading, probability=reading.probability * posterior) for reading in found]
+                finished += whole * posterior / mass
+        return Understanding(recognition.text, _summed(readings), finished)
+
+    def _read(self, words: Words, context: Context, least: float) -> tuple[list[Reading], float]:
+        """The readings of one path, and the chance that it is a whole utterance."""
+        if not 0 < len(words) <= MAX_WORDS:
+            return [Reading(NONE, 1)], float(bool(words))
+        if context.question == "spelling" and (act := contextual.spelt(words)):
+            return [Reading(act, 1)], 0.0  # another letter may always follow
+        words = tuple(self._spellings.get(word, word) for word in words)
+        if context.titles:
+            words = contextual.join_quotation(contextual.as_number(words), context.titles, self._values.function_words)
+        detected, whole = self._detector.judge(words, delexicalise(words, self._values.names))
+        frames = _combine(self._chart.frames(words), detected, context)
+        least = min(least, max(frames.values()))
+        return [self._reading(words, frame, p, context) for frame, p in frames.items() if p >= least], whole
+
+    def _reading(self, words: Words, frame: str, probability: float, context: Context) -> Reading:
+        parse = self._chart.best_parse(words, frame)
+        act = act_from(frame, parse, words)
+        if frame in _BARE and contextual.is_from_title(words, context.titles, self._values.function_words):
+            act = Act("READNEWS", (Slot("topic", " ".join(words), " ".join(words)),))
+        if any(OUT_OF_GRAMMAR in slot.words.split() for slot in act.slots):
+            act = NONE
+        tagged = tuple(Tagged(" ".join(words[span.start : span.end]), stack) for stack, span in parse)
+        return Reading(act, probability, parse=tagged)
+
+
+def _paths(lattice: Lattice) -> dict[Words, float]:
+    """The words of each path, with its posterior."""
+    reaching: dict[int, dict[Words, float]] = defaultdict(lambda: defaultdict(float), {0: {(): 1.0}})
+    for arc in lattice.arcs:
+        for words, posterior in reaching[arc.source].items():
+            reaching[arc.target][(*words, *arc.word.split())] += posterior * arc.probability
+    return reaching[lattice.end]
+
+
+def _combine(parsed: dict[str, float], detected: dict[str, float], context: Context) -> dict[str, float]:
+    """A product of the two experts."""
+    total = sum(parsed.values()) or 1
+    scores = {
+        frame: (parsed[frame] / total + FLOOR) ** HVS_WEIGHT
+        * (probability + FLOOR) ** DETECTOR_WEIGHT
+        * contextual.expectation(frame, context)
+        for frame, probability in detected.items()
+        if parsed[frame] > 0
+    } or {"NONE.talk": 1}
+    total = sum(scores.values())
+    return {frame: score / total for frame, score in scores.items()}
+
+
+def _summed(readings: list[Reading]) -> tuple[Reading, ...]:
+    """One reading for each meaning, worded as its likeliest."""
+    alike: dict[tuple[str, str, frozenset[Slot]], list[Reading]] = defaultdict(list)
+    for reading in sorted(readings, key=lambda reading: -reading.probability):
+        alike[reading.act.type, reading.act.relation, frozenset(reading.act.slots)].append(reading)
+    summed = (
+        replace(same[0], probability=min(sum(r.probability for r in same), 1), annotation=annotate(same[0].act))
+        for same in alike.values()
+    )
+    return tuple(sorted(summed, key=lambda reading: -reading.probability))

@@ -1,0 +1,75 @@
+"""A small neural act detector. The HVS model sees a bag of words in each state; this sees their order too."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsdial.slu.classes import ENTITIES
+from newsdial.slu.hvs.lexicon import Span, Words
+from newsdial.slu.hvs.model import END, START, UNKNOWN
+
+Weights = NDArray[np.float32]
+_GROUP = dict.fromkeys(ENTITIES, "NAME")
+
+
+def delexicalise(words: Words, names: Callable[[Words], list[Span]]) -> Words:
+    """The words with the longest values, from the right, replaced by their classes."""
+    symbols: list[str] = []
+    while words:
+        spans = [span for span in names(words) if span.symbol != "POSITION"]
+        span = min(spans, key=lambda span: (span.start, -span.probability), default=None)
+        symbols.append(_GROUP.get(span.symbol, span.symbol) if span else words[-1])
+        words = words[: span.start if span else -1]
+    return tuple(reversed(symbols))
+
+
+def features(words: Words, symbols: Words, known: Collection[str]) -> set[str]:
+    """Words, neighbours and next-but-one neighbours, both as said and as classes, and the length."""
+    found = {f"#{min(len(symbols), 6 + len(symbols) // 4, 11)}"}
+    for sequence in {words, symbols}:
+        padded = [START, *(w if w in known or w.isupper() else UNKNOWN for w in sequence), END]
+        found.update(padded[1:-1], map(" ".join, pairwise(padded)))
+        found.update(map(" _ ".join, zip(padded, padded[2:], strict=False)))
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    frames: list[str]
+    index: dict[str, int]  # of each feature's row in `embedding`
+    embedding: Weights  # [feature, hidden]
+    output: Weights  # [hidden, frame], and one more column for whether the speaker has finished
+
+    def judge(self, words: Words, symbols: Words) -> tuple[dict[str, float], float]:
+        """The probability of each frame, and the chance that the words are a whole utterance."""
+        rows = sorted(self.index[f] for f in features(words, symbols, self.index) if f in self.index)
+        frames, whole = probabilities(np.maximum(self.embedding[rows].sum(axis=0), 0) @ self.output)
+        return dict(zip(self.frames, frames.tolist(), strict=True)), float(whole)
+
+    def save(self, path: Path) -> None:
+        step = np.abs(self.embedding).max() / 127
+        np.savez_compressed(
+            path,
+            frames=self.frames,
+            features=np.frombuffer("\n".join(self.index).encode(), np.uint8),
+            embedding=np.round(self.embedding / step).astype(np.int8),
+            step=step,
+            output=self.output,
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as saved:
+            index = {name: row for row, name in enumerate(saved["features"].tobytes().decode().split("\n"))}
+            return cls(saved["frames"].tolist(), index, saved["embedding"] * saved["step"], saved["output"])
+
+
+def probabilities(scores: Weights) -> tuple[Weights, Weights]:
+    """A softmax over all scores but the last, and a sigmoid of that."""
+    odds = np.exp(scores[..., :-1] - scores[..., :-1].max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True), (1 + np.tanh(scores[..., -1] / 2)) / 2

@@ -1,0 +1,108 @@
+"""Fits the act detector to the sampled sentences, roughened so that it cannot lean on any one word."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsdial.slu.detector import Detector, Weights, features, probabilities
+from newsdial.slu.hvs.examples import Example
+from newsdial.slu.hvs.lexicon import Words
+from newsdial.slu.hvs.model import UNKNOWN, Indices
+
+HIDDEN, EPOCHS, BATCH, RATE = 64, 4, 128, 0.06
+MIN_COUNT = 6  # of a pair of words; single words are all kept
+ROUGHENED, CUT_SHORT = 0.4, 0.2  # shares of the sentences
+PAIR_DROPOUT = 0.4
+UNFINISHED = -1
+
+
+@dataclass(frozen=True)
+class _Case:
+    rows: Indices
+    frame: int  # or UNFINISHED
+
+
+def train_detector(
+    examples: Sequence[Example], known: Collection[str], delexicalise: Callable[[Words], Words], seed: int
+) -> Detector:
+    frames = sorted({example.annotation.name for example in examples})
+    sentences = _sentences(examples, frames, delexicalise, Random(seed))
+    described = [(features(words, delexicalise(words), known), frame) for words, frame in sentences]
+    counts = Counter(feature for found, _ in described for feature in found)
+    kept = sorted(feature for feature, count in counts.items() if count >= MIN_COUNT or " " not in feature)
+    index = {feature: row for row, feature in enumerate(kept)}
+    cases = [_Case(np.array(sorted(index[f] for f in found if f in index)), frame) for found, frame in described]
+    network = _Network(np.array([" " in feature for feature in kept]), len(frames), np.random.default_rng(seed))
+    network.fit(cases)
+    return Detector(frames, index, network.embedding, network.output)
+
+
+def _sentences(
+    examples: Sequence[Example], frames: list[str], delexicalise: Callable[[Words], Words], random: Random
+) -> Iterator[tuple[Words, int]]:
+    """The examples, and beginnings of them that are not sentences themselves."""
+    whole = {delexicalise(e.words) for e in examples if not e.annotation.name.startswith("NONE")}
+    for example in examples:
+        words, stray = example.words, random.choice(random.choice(examples).words)
+        rough = len(words) > 2 and random.random() < ROUGHENED
+        yield _roughen(words, stray, random) if rough else words, frames.index(example.annotation.name)
+        if len(words) > 1 and random.random() < CUT_SHORT:
+            beginning = words[: random.randrange(1, len(words))]
+            if delexicalise(beginning) not in whole:
+                yield beginning, UNFINISHED
+
+
+def _roughen(words: Words, stray: str, random: Random) -> Words:
+    """One slip such as a speaker or a recogniser makes: a word added, doubled, garbled or lost."""
+    at = random.randrange(len(words))
+    word = words[at]
+    slips = [(UNKNOWN, word), (stray, word), (word, word)] + [(UNKNOWN,), ()] * (len(words) > 4)
+    return (*words[:at], *random.choice(slips), *words[at + 1 :])
+
+
+class _Network:
+    """One hidden layer over a bag of features, by Adagrad on the cross-entropy."""
+
+    def __init__(self, is_pair: NDArray[np.bool_], frames: int, random: np.random.Generator) -> None:
+        self._is_pair, self._random = is_pair, random
+        self.embedding = random.standard_normal((len(is_pair), HIDDEN), np.float32) / 100
+        self.output = random.standard_normal((HIDDEN, frames + 1), np.float32) / 10
+        self._embedding_squares = np.full((len(is_pair), 1), 1e-2, np.float32)
+        self._output_squares = np.full_like(self.output, 1e-2)
+
+    def fit(self, cases: list[_Case]) -> None:
+        for _ in range(EPOCHS):
+            for batch in np.array_split(self._random.permutation(len(cases)), len(cases) // BATCH + 1):
+                self._step([cases[number] for number in batch])
+
+    def _step(self, cases: list[_Case]) -> None:
+        rows, inputs = self._inputs(cases)
+        hidden = np.maximum(inputs @ self.embedding[rows], 0)
+        error = _error(hidden @ self.output, np.array([case.frame for case in cases]))
+        for_output, for_embedding = hidden.T @ error, inputs.T @ (error @ self.output.T * (hidden > 0))
+        self._output_squares += for_output**2
+        self._embedding_squares[rows] += (for_embedding**2).mean(axis=1, keepdims=True)
+        self.output -= RATE * for_output / np.sqrt(self._output_squares)
+        self.embedding[rows] -= RATE * for_embedding / np.sqrt(self._embedding_squares[rows])
+
+    def _inputs(self, cases: list[_Case]) -> tuple[Indices, Weights]:
+        """The features in use, and who has which. Pairs are often hidden, as new sentences have new pairs."""
+        present = np.concatenate([case.rows for case in cases])
+        owner = np.repeat(np.arange(len(cases)), [len(case.rows) for case in cases])
+        dropout = np.where(self._is_pair[present], self._random.random(len(cases))[owner] * PAIR_DROPOUT * 2, 0)
+        rows, column = np.unique(present, return_inverse=True)
+        inputs = np.zeros((len(cases), len(rows)), np.float32)
+        inputs[owner, column] = self._random.random(len(present)) >= dropout
+        return rows, inputs
+
+
+def _error(scores: Weights, frames: Indices) -> Weights:
+    """The gradient at the scores. An unfinished sentence teaches nothing about frames."""
+    predicted, whole = probabilities(scores)
+    finished = frames != UNFINISHED
+    predicted[np.arange(len(frames)), frames] -= 1
+    return np.column_stack([predicted * finished[:, None], whole - finished])

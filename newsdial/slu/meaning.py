@@ -1,0 +1,78 @@
+"""From a parse to the act that it means, and from an act to its annotation in the paper's notation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from newsdial.slu.acts import Act, Slot
+from newsdial.slu.hvs.lexicon import Words
+from newsdial.slu.hvs.search import Step
+from newsdial.slu.phrasings import act_of
+
+NONE = Act("NONE")
+_SLOT = {"MAGAZINE": "source", "OUTLET": "source", "ORDINAL": "order", "DURATION": "minutes"}
+_NUMBER_SLOT = {"BRIEF": "minutes", "SLEEP_TIMER": "minutes", "SET_SPEED": "rate"}
+_RELATION: dict[str, Literal["continues", "corrects"]] = {"continues": "continues", "corrects": "corrects"}
+_ROLE = {"source": "source", "when": "when", "order": "order", "position": "order"}  # any other is a subject
+_NOTATION = {
+    "source": "on(MAGAZINE({}))",
+    "when": "when(TIME({}))",
+    "exclude": "except(TOPIC({}))",
+    "order": "order(NUMBER({}))",
+    "position": "position(POSITION({}))",
+    "minutes": "minutes(NUMBER({}))",
+    "rate": "rate(NUMBER({}))",
+}
+
+
+def act_from(frame: str, parse: Sequence[Step], words: Words) -> Act:
+    act, variety = act_of(frame), frame.partition(".")[2]
+    slots = _slots(act, parse, words)
+    if act == "NONE" or (variety and variety != "cancels" and not slots):
+        return NONE
+    if variety == "cancels":
+        slots = [Slot("minutes", 0)]
+    if act == "READNEWS":
+        slots = [slot for slot in slots if slot.name != "position"] or slots[-1:] or [Slot("position", "this")]
+    return Act(act, tuple(dict.fromkeys(slots)), _RELATION.get(variety, ""))
+
+
+def _slots(act: str, parse: Sequence[Step], words: Words) -> list[Slot]:
+    slots: list[Slot] = []
+    for stack, span in parse:
+        if span.symbol != stack[-1] or "NOT" in stack:
+            continue
+        said = " ".join(words[span.start : span.end])
+        slot = _slot(act, span.symbol, span.value or said, said)
+        if "INSTEAD" in stack and slots:
+            slots.remove(_corrected(slots, slot))
+        slots.append(replace(slot, name="exclude") if "BUT" in stack else slot)
+    return slots
+
+
+def _slot(act: str, kind: str, value: str, said: str) -> Slot:
+    if kind in ("NUMBER", "ORDINAL", "DURATION"):
+        name = _SLOT.get(kind) or _NUMBER_SLOT.get(act, "order")
+        return Slot(name, int("".join(filter(str.isdecimal, value)) or 0), said)
+    return Slot(_SLOT.get(kind, kind.lower()), value, said)
+
+
+def _corrected(slots: list[Slot], correction: Slot) -> Slot:
+    """The latest slot that plays the same part, or failing that the latest."""
+    return [slots[-1], *(slot for slot in slots if _ROLE.get(slot.name) == _ROLE.get(correction.name))][-1]
+
+
+def annotate(act: Act) -> str:
+    """As the paper writes them: "of" or "at" for a subject, but "about" for the one subject of an outlet or story."""
+    slots = sorted(act.slots, key=lambda slot: slot.name != "source")
+    subjects = sum(slot.name not in _NOTATION for slot in slots)
+    about = act.type != "LISTNEWS" or (subjects == 1 and act.value("source") is not None)
+    inside = " ".join(_notation(slot, about) for slot in slots)
+    return f"{act.type}({inside or ('all' if act.type == 'LISTNEWS' else '')})"
+
+
+def _notation(slot: Slot, about: bool) -> str:
+    if slot.name in _NOTATION:
+        return _NOTATION[slot.name].format(slot.value)
+    concept = "about" if about or slot.name == "topic" else "at" if slot.name == "location" else "of"
+    return f"{concept}({slot.name.upper()}({slot.value}))"
