@@ -13,6 +13,7 @@ import numpy as np
 from newsdial.errors import Problem
 from newsdial.names import Name, known_names
 from newsdial.news.edition import ranking
+from newsdial.news.edition.answers import Answers
 from newsdial.news.edition.gazetteer import key
 from newsdial.news.edition.genres import genre_called
 from newsdial.news.edition.relevance import Judge
@@ -20,7 +21,7 @@ from newsdial.news.edition.shelf import Mask, Places, Shelf
 from newsdial.news.edition.topics import Topics
 from newsdial.news.stories import Found, Query, Quote, Story
 
-_PROMINENCE_WEIGHT = 0.25  # beside relevance, which runs from 0 to about 1.5
+_PROMINENCE_WEIGHT = 0.08  # it decides only among stories that are about as relevant
 _CLEAR_LEAD = 0.2  # in relevance
 
 
@@ -34,7 +35,7 @@ class Edition:
         self.names = tuple(Name(kind, value, tuple(aliases.splitlines()), n) for kind, value, aliases, n in rows)
         self.outlets = tuple(sorted(self._shelf.outlet_names))
         self._meeting = lru_cache(maxsize=200)(self._meets)
-        if self._shelf.has_vectors:
+        if self._shelf.select("SELECT 1 FROM story_vectors LIMIT 1"):
             threading.Thread(target=self._warm, name="warm-search").start()
 
     def search(self, query: Query, limit: int = 60) -> Found:
@@ -72,7 +73,8 @@ class Edition:
         return place is not None and bool(self._meeting(topic)[place])
 
     def answer(self, question: str, prefer: Story | None, article: Sequence[str] = ()) -> Quote | None:
-        return None
+        """The sentence that answers the question. `article` is the text of the story that is being read, `prefer`."""
+        return Answers(self._shelf, self._judge, prefer, article).to(question)
 
     def headlines(self, limit: int) -> tuple[str, ...]:
         return tuple(story.title for story in self.search(Query(), limit).stories)
@@ -104,7 +106,7 @@ class Edition:
     def _warm(self) -> None:
         # The store may close first. Any other fault is met again, and told, by the first search.
         with suppress(sqlite3.Error, Problem):
-            self._judge.relevance(["weather"])
+            self._judge.senses()
 
     def _stories(self, places: Places) -> tuple[Story, ...]:
         return tuple(map(self._shelf.story, places))

@@ -5,17 +5,23 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from statistics import fmean
 
 import numpy as np
 
+from newsdial.news.edition.english import is_common, is_proper
 from newsdial.news.edition.meaning import unpacked
-from newsdial.news.edition.terms import FUNCTION_TERMS
+from newsdial.news.edition.terms import FUNCTION_TERMS, term, tokens
 
-SAME_EVENT = 0.36  # the mean likeness at which two groups merge
-WORDS_SHARE = 0.5  # of likeness; the rest is meaning
-WORDS_ALONE = 1.35  # brings word overlap to the scale of likeness while vectors are missing
+SAME_EVENT = 0.45  # the likeness at which two groups merge
+WORDS_SHARE = 0.35  # of likeness; the rest is meaning
+WORDS_ALONE = 1.6  # brings word overlap to the scale of likeness while vectors are missing
+SAME_OUTLET = 0.83  # an outlet's stories share a style, and it seldom tells one thing twice
+NO_SHARED_NAME = 0.65  # two fires, or two arrests, read alike; their names tell them apart
+SPREAD = 0.2  # a big event has many angles, so its reports need be less alike than a pair
+LINK = 0.9  # of SAME_EVENT
 _TITLE_WEIGHT = 1.5
 _LEAST_OVERLAP = 0.08
 _NEIGHBOURS = 8
@@ -24,8 +30,9 @@ _LEAST_CORPUS = 300  # in a small store, a word shared by two stories of five is
 _FADE_DAYS = 7  # likeness falls to about a third for reports this far apart
 
 _REPORTS = """
-SELECT number, event, grouped IS 1, published, story_terms.title, story_terms.summary, vector
-FROM story_facts JOIN stories USING (number) JOIN story_terms ON story_terms.rowid = number
+SELECT number, event, grouped IS 1, published, outlet, s.title || ' ' || s.summary,
+    story_terms.title, story_terms.summary, vector
+FROM story_facts JOIN stories s USING (number) JOIN story_terms ON story_terms.rowid = number
 LEFT JOIN story_vectors USING (number) ORDER BY number
 """
 
@@ -36,9 +43,19 @@ class _Report:
     event: int
     grouped: bool
     published: float
-    title: str
+    outlet: str
+    text: str
+    title: str  # as terms
     summary: str
     vector: bytes | None
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Their first letters only, so that "Russia" meets "Russian"."""
+        found = (
+            token for token in tokens(self.text) if token[0].isupper() and (is_proper(token) or not is_common(token))
+        )
+        return frozenset(term(token)[:5] for token in found if not token.endswith("day")) - FUNCTION_TERMS
 
 
 def regroup(db: sqlite3.Connection) -> dict[int, int]:
@@ -69,18 +86,19 @@ class _Likeness:
         self._weights = _tf_idf([_counts(report) for report in reports])
         postings = defaultdict(list)
         for place, weights in enumerate(self._weights):
-            for term, weight in weights.items():
-                postings[term].append((place, weight))
-        self._postings = {term: np.array(pairs).T for term, pairs in postings.items() if len(pairs) > 1}
+            for stem, weight in weights.items():
+                postings[stem].append((place, weight))
+        self._postings = {stem: np.array(pairs).T for stem, pairs in postings.items() if len(pairs) > 1}
 
     def links(self, place: int) -> Iterator[tuple[float, int, int]]:
         """The reports most like this one, if they are alike enough to be of one event."""
         for other in self._neighbours(place):
-            if other != place and (likeness := self._of(place, other)) >= SAME_EVENT:
+            if other != place and (likeness := self._of(place, other)) >= LINK * SAME_EVENT:
                 yield likeness, place, other
 
     def between(self, group: list[int], other: list[int]) -> float:
-        return fmean(self._of(*pair) for pair in product(group[-_COMPARED:], other[-_COMPARED:]))
+        pairs = list(product(group[-_COMPARED:], other[-_COMPARED:]))
+        return fmean(self._of(*pair) for pair in pairs) * (1 + SPREAD * (1 - 1 / len(pairs)))
 
     def _neighbours(self, place: int) -> list[int]:
         shared = [(self._postings[t], weight) for t, weight in self._weights[place].items() if t in self._postings]
@@ -93,28 +111,37 @@ class _Likeness:
 
     def _of(self, one: int, other: int) -> float:
         first, second = self._weights[one], self._weights[other]
-        overlap = sum(first[term] * second[term] for term in first.keys() & second.keys())
+        overlap = sum(first[stem] * second[stem] for stem in first.keys() & second.keys())
         if self._reports[one].vector and self._reports[other].vector:
             alike = WORDS_SHARE * overlap + (1 - WORDS_SHARE) * float(self._vectors[one] @ self._vectors[other])
         else:
             alike = WORDS_ALONE * overlap
-        days = (self._reports[one].published - self._reports[other].published) / 86400
-        return alike * math.exp(-((days / _FADE_DAYS) ** 2))
+        return alike * _plausibility(self._reports[one], self._reports[other])
+
+
+def _plausibility(one: _Report, other: _Report) -> float:
+    days = (one.published - other.published) / 86400
+    strangers = one.names and other.names and one.names.isdisjoint(other.names)
+    return (
+        math.exp(-((days / _FADE_DAYS) ** 2))
+        * (SAME_OUTLET if one.outlet == other.outlet else 1)
+        * (NO_SHARED_NAME if strangers else 1)
+    )
 
 
 def _counts(report: _Report) -> dict[str, float]:
     counts = dict.fromkeys(report.summary.split()[:60], 1.0) | dict.fromkeys(report.title.split(), _TITLE_WEIGHT)
-    return {term: count for term, count in counts.items() if term not in FUNCTION_TERMS}
+    return {stem: count for stem, count in counts.items() if stem not in FUNCTION_TERMS}
 
 
 def _tf_idf(documents: list[dict[str, float]]) -> list[Mapping[str, float]]:
     corpus = max(len(documents), _LEAST_CORPUS)
-    holders = Counter(term for document in documents for term in document)
+    holders = Counter(stem for document in documents for stem in document)
     # A term that no other story holds says nothing about which are alike, so it counts as merely rare.
-    rarity = {term: math.log(1 + corpus / max(count, corpus / 75)) for term, count in holders.items()}
-    return [_unit({term: count * rarity[term] for term, count in document.items()}) for document in documents]
+    rarity = {stem: math.log(1 + corpus / max(count, corpus / 75)) for stem, count in holders.items()}
+    return [_unit({stem: count * rarity[stem] for stem, count in document.items()}) for document in documents]
 
 
 def _unit(weights: dict[str, float]) -> Mapping[str, float]:
     length = math.hypot(*weights.values())
-    return {term: weight / length for term, weight in weights.items()}
+    return {stem: weight / length for stem, weight in weights.items()}

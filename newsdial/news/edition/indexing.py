@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from newsdial.news.edition.english import is_common
 from newsdial.news.edition.events import regroup
 from newsdial.news.edition.genres import genres_by_meaning, genres_by_words
 from newsdial.news.edition.meaning import Meaning, load_meaning, packed
 from newsdial.news.edition.naming import find_names
 from newsdial.news.edition.shelf import WINDOW
-from newsdial.news.edition.terms import terms
+from newsdial.news.edition.terms import FUNCTION_TERMS, term, terms, tokens
 
 SCHEMA = """
 -- Each column holds terms.terms() of its text. Tags are the publisher's categories and sections.
@@ -20,6 +21,7 @@ CREATE VIRTUAL TABLE vocabulary USING fts5vocab(story_terms, row);
 -- Reports of one event share its number. `grouped` is NULL for a new story, 0 for one with a new vector, and then 1.
 CREATE TABLE story_facts (number INTEGER PRIMARY KEY, event INTEGER NOT NULL, genres TEXT NOT NULL, grouped INTEGER);
 CREATE TABLE story_vectors (number INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE word_vectors (term TEXT PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE names (kind TEXT NOT NULL, value TEXT NOT NULL, aliases TEXT NOT NULL, mentions INTEGER NOT NULL);
 CREATE TRIGGER forget_story AFTER DELETE ON stories BEGIN
     DELETE FROM story_terms WHERE rowid = old.number;
@@ -87,12 +89,23 @@ def _sections(link: str) -> list[str]:
 
 
 def _index_meanings(db: sqlite3.Connection, model: Meaning, rows: list[tuple[int, str, str, str]]) -> None:
-    vectors = [model.vector(f"{title}. {summary}") for _, title, summary, _ in rows]
+    texts = [f"{title}. {summary}" for _, title, summary, _ in rows]
+    vectors = [model.vector(text) for text in texts]
+    word_vectors = [(stem, packed(model.vector(word))) for stem, word in _new_words(db, texts).items()]
     with _writing(db):
+        db.executemany("INSERT OR IGNORE INTO word_vectors VALUES (?, ?)", word_vectors)
         for (number, _, _, by_words), vector in zip(rows, vectors, strict=True):
             genres = " ".join(sorted(set(by_words.split()) | genres_by_meaning(model, vector)))
             if db.execute("UPDATE story_facts SET genres = ?, grouped = 0 WHERE number = ?", (genres, number)).rowcount:
                 db.execute("INSERT OR REPLACE INTO story_vectors VALUES (?, ?)", (number, packed(vector)))
+
+
+def _new_words(db: sqlite3.Connection, texts: list[str]) -> dict[str, str]:
+    """The shortest spelling of each term that has no vector. Names get none: they stand in for nothing."""
+    known = FUNCTION_TERMS | {stem for (stem,) in db.execute("SELECT term FROM word_vectors")}
+    found = {token for text in texts for token in tokens(text) if len(token) > 2}
+    plain = sorted((token for token in found if is_common(token) or token.isupper()), key=lambda t: (-len(t), t))
+    return {term(token): token for token in plain if term(token) not in known}
 
 
 def _store_names(db: sqlite3.Connection, since: float) -> None:
@@ -100,6 +113,7 @@ def _store_names(db: sqlite3.Connection, since: float) -> None:
     names = find_names(db.execute(newest, (since, _NAMED_STORIES)).fetchall())
     rows = [(name.kind, name.value, "\n".join(name.aliases), name.mentions) for name in names]
     with _writing(db):
+        db.execute("DELETE FROM word_vectors WHERE term NOT IN (SELECT term FROM vocabulary)")
         db.execute("DELETE FROM names")
         db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", rows)
 

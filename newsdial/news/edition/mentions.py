@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from newsdial.news.edition.english import is_common, is_proper
 from newsdial.news.edition.gazetteer import Key, key, known_by_form
-from newsdial.news.edition.terms import FUNCTION_WORDS, undotted, word_set
+from newsdial.news.edition.terms import FUNCTION_WORDS, is_title_case, undotted, word_set
 
 ROLES = word_set("""
     mr mrs ms miss dr sir dame lord lady prof professor president premier minister chancellor secretary senator sen rep
@@ -50,8 +50,7 @@ def mentions_in(stories: Sequence[tuple[str, str]]) -> list[Mention]:
 
 def _clauses(text: str) -> Iterator[tuple[list[str], bool]]:
     """The pieces of each clause, and whether the text is in title case."""
-    long = [word for word in text.split() if len(word) > 3 and word.isalpha()]
-    cased = sum(word[0].islower() for word in long) <= len(long) // 8
+    cased = is_title_case(text)
     for clause in _CLAUSE_END.split(_ABBREVIATION.sub(r"\1", undotted(text))):
         yield _PIECE.findall(clause.title() if clause.isupper() and " " in clause.strip() else clause), cased
 

@@ -1,21 +1,29 @@
 """Which stories are about a topic, and how much. Words say whether a name is there; meaning stands in for the rest."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from newsdial.news.edition import english, spelling
-from newsdial.news.edition.shelf import IN_SUMMARY, IN_TITLE, Mask, Scores, Shelf
+from newsdial.news.edition.senses import Senses
+from newsdial.news.edition.shelf import IN_TAGS, IN_TITLE, Mask, Scores, Shelf
 from newsdial.news.edition.topics import Concept, Topics
 
 _RELATED = 0.7  # what a related word is worth beside the word itself
-BY_MEANING = 0.42  # the cosine that a story needs when it holds none of the words
-WITH_A_NAME = 0.27  # the same, when it does hold the names that were asked for
-PER_WORD = 0.12  # how far holding all of the words would lower that
-_OTHER_SENSE = 0.13  # below this cosine, a story holds the words by coincidence
+_VAGUE_WEIGHT = 0.4
+_WORDS_WEIGHT = 0.7  # in ranking, beside meaning
 _MOST_OF_A_TITLE = 0.7
-_MEANING_WEIGHT = 1.2
+# Neither a story's cosine with a topic nor that of its nearest word can tell a present topic from an absent one.
+# Their sum can. These are on its scale.
+STANDS_IN = 0.82
+_ALREADY_WIDENED = 0.15  # more is asked where related.txt has said what counts: golf is near tennis, but is not it
+_NEAR_THE_BEST = 0.2
+_HELD = 0.8  # the nearness of the word itself
+_OTHER_SENSE = 0.1  # below this cosine, a story holds the words by coincidence
+_MOST_STAND_INS = 3  # a longer request is a title, or part of one
 
 
 @dataclass(frozen=True)
@@ -28,13 +36,20 @@ class Relevance:
 class Judge:
     def __init__(self, shelf: Shelf, topics: Topics) -> None:
         self._shelf, self._topics = shelf, topics
+        self._opening = threading.Lock()
+        self._senses = cache(lambda: Senses.of(shelf))
+
+    def senses(self) -> Senses | None:
+        """Waits for them to load, so that no result depends on how soon it is asked for."""
+        with self._opening:
+            return self._senses()
 
     def relevance(self, topics: Sequence[str]) -> Relevance:
         """Tries the words as given, then with slips mended, then with names that sound the same."""
         found = first = self._weigh(topics)
         if not found.about.any() and (mended := tuple(map(self.mended, topics))) != found.topics:
             found = self._weigh(mended)
-        if not found.about.any() and len(self._concepts(topics)) > 1:
+        if not found.about.any() and len(self.concepts(topics)) > 1:
             alike = tuple(map(self._sound_alike, found.topics))
             found = self._weigh(alike) if alike != found.topics else found
         return found if found.about.any() else first
@@ -63,32 +78,46 @@ class Judge:
         names = [concept for concept in self._topics.concepts(topic) if concept.named and concept.said.isalpha()]
         return [concept for concept in names if not self._shelf.mentions(concept.forms).any()][:3]
 
-    def _concepts(self, topics: Sequence[str]) -> list[Concept]:
+    def concepts(self, topics: Sequence[str]) -> list[Concept]:
         return list(dict.fromkeys(concept for topic in topics for concept in self._topics.concepts(topic)))
 
     def _weigh(self, topics: Sequence[str]) -> Relevance:
-        concepts = self._concepts(topics)
+        concepts = self.concepts(topics)
         if not concepts or not len(self._shelf):
             return Relevance(np.zeros(len(self._shelf), dtype=bool), np.zeros(len(self._shelf)), tuple(topics))
         strengths = np.array([self.strength(concept) for concept in concepts])
-        about, closeness = self._about(concepts, strengths)
-        weights = rarity(strengths) * [0.4 if concept.vague else 1 for concept in concepts]
-        score = np.average(np.sqrt(strengths), axis=0, weights=weights) + _MEANING_WEIGHT * closeness
+        about, sense = self._about(concepts, strengths)
+        weights = rarity(strengths) * [_VAGUE_WEIGHT if concept.vague else 1 for concept in concepts]
+        score = _WORDS_WEIGHT * np.average(np.sqrt(strengths), axis=0, weights=weights) + sense
         return Relevance(about, score, tuple(topics))
 
     def _about(self, concepts: list[Concept], strengths: Scores) -> tuple[Mask, Scores]:
+        """Which stories are about the concepts, and how close each is in meaning to those that are not names."""
         named = np.array([concept.named for concept in concepts])
         plain = np.array([not concept.named and not concept.vague for concept in concepts])
-        has_names = (strengths[named] > 0).all(axis=0)
-        share = _share(strengths[plain])
-        by_words = has_names & ((share == 1) | _most_of_a_title(strengths[named | plain]))
-        text = " ".join(concept.said for concept in concepts if not concept.named)
-        closeness = self._shelf.closeness(text) if plain.any() else None
-        if closeness is None:
-            return by_words, np.zeros(len(self._shelf))
-        by_chance = (closeness < _OTHER_SENSE) & (closeness != 0) & (strengths[plain].min(axis=0) <= IN_SUMMARY)
-        needed = (WITH_A_NAME if named.any() else BY_MEANING) - PER_WORD * share
-        return (by_words & (named.any() | ~by_chance)) | (has_names & (closeness >= needed)), closeness
+        has_names = (strengths[named] > (IN_TAGS if len(concepts) == 1 else 0)).all(axis=0)
+        has_words = has_names & (strengths[plain] > 0).all(axis=0)
+        by_title = _most_of_a_title(strengths[named], strengths[plain])
+        if not plain.any() or (senses := self.senses()) is None:
+            return has_words | by_title, np.zeros(len(self._shelf))
+        wanted = [concept for concept, is_plain in zip(concepts, plain, strict=True) if is_plain]
+        closeness = senses.closeness(" ".join(concept.said for concept in wanted))
+        sense = closeness + _fit(senses, wanted, strengths[plain])
+        by_chance = senses.known & (closeness < _OTHER_SENSE) & (strengths[plain].min(axis=0) < IN_TITLE * _RELATED)
+        needed = STANDS_IN + _ALREADY_WIDENED * (len(wanted) == 1 and bool(wanted[0].related or wanted[0].genre))
+        # A story that merely resembles the topic is no company for those that are squarely about it.
+        needed = max(needed, sense[has_names].max(initial=0) - _NEAR_THE_BEST)
+        return (has_words & (named.any() | ~by_chance)) | by_title | (has_names & (sense >= needed)), sense
+
+
+def _fit(senses: Senses, concepts: list[Concept], strengths: Scores) -> Scores:
+    """How near each story's words come to the concepts: to every one of them, or to the phrase that they make."""
+    said = [concept.said for concept in concepts]
+    held = np.where(strengths > IN_TAGS, _HELD, 0)
+    if len(concepts) > _MOST_STAND_INS:
+        return np.asarray(held.min(axis=0))
+    each = np.maximum(held, [senses.nearest_word(word) for word in said]).min(axis=0)
+    return np.asarray(np.maximum(each, senses.nearest_word(" ".join(said))) if len(said) > 1 else each)
 
 
 def rarity(strengths: Scores) -> Scores:
@@ -97,12 +126,8 @@ def rarity(strengths: Scores) -> Scores:
     return np.asarray(np.log(1 + max(strengths.shape[1], 300) / np.maximum(holders, 2)))
 
 
-def _share(strengths: Scores) -> Scores:
-    """How much of the concepts each story holds, by weight."""
-    weights = rarity(strengths)
-    missing = (weights[:, None] * (strengths == 0)).sum(axis=0)
-    return np.asarray(1 - missing / max(weights.sum(), 1e-9))
-
-
-def _most_of_a_title(strengths: Scores) -> Mask:
-    return np.asarray((np.count_nonzero(strengths, axis=0) >= 3) & (_share(strengths) >= _MOST_OF_A_TITLE))
+def _most_of_a_title(names: Scores, others: Scores) -> Mask:
+    """A long request may have a word or two wrong, but not a name."""
+    held = np.vstack([names, others]) > 0
+    share = np.average(held, axis=0, weights=rarity(held.astype(float)))
+    return np.asarray((names > 0).all(axis=0) & (held.sum(axis=0) >= 3) & (share >= _MOST_OF_A_TITLE))

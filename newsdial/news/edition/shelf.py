@@ -4,14 +4,12 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsdial.news.edition.english import is_common
-from newsdial.news.edition.meaning import Floats, Meaning, load_meaning, unpacked
 from newsdial.news.edition.terms import terms
 from newsdial.news.stories import Story
 
@@ -44,7 +42,6 @@ class Shelf:
         self.events: Places = np.unique(np.array(events, dtype=np.intp), return_inverse=True)[1]
         self.outlet_names, self.outlets = _coded(outlets)
         self._genre_lists, self._genres = _coded(genres)
-        self.has_vectors = bool(self.select("SELECT 1 FROM story_vectors LIMIT 1"))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -71,39 +68,25 @@ class Shelf:
         capitalised = [form for form in forms if form.istitle() and is_common(form)]
         others = [form for form in forms if form not in capitalised]
         score = np.zeros(len(self))
-        score[self._holding("tags", forms)] = IN_TAGS
+        score[self.holding("tags", map(terms, forms))] = IN_TAGS
         for column, texts, worth in ("title", self.titles, IN_TITLE), ("summary", self.summaries, IN_SUMMARY):
-            candidates = self._holding(column, capitalised).tolist()
+            candidates = self.holding(column, map(terms, capitalised)).tolist()
             held = np.zeros(len(self), dtype=bool)
             held[[place for place in candidates if any(form in texts[place] for form in capitalised)]] = True
-            held[self._holding(column, others)] = True
+            held[self.holding(column, map(terms, others))] = True
             score += worth * held
         return score
 
-    def _holding(self, column: str, forms: Sequence[str]) -> Places:
+    def holding(self, columns: str, phrases: Iterable[Sequence[str]]) -> Places:
+        """The stories that have any of these runs of terms in any of the columns."""
         # Terms are letters and digits only, so nothing in them can be taken for search syntax.
-        phrases = " OR ".join(f'"{" ".join(found)}"' for found in set(map(terms, forms)) if found)
-        if not phrases:
+        query = " OR ".join({f'"{" ".join(phrase)}"' for phrase in phrases if phrase})
+        if not query or not self:
             return np.array([], dtype=np.intp)
         sql = "SELECT group_concat(rowid) FROM story_terms WHERE story_terms MATCH ?"
-        numbers = np.fromstring(self.select(sql, f"{column}: ({phrases})")[0][0] or "", dtype=np.intp, sep=",")
-        return np.searchsorted(self.numbers, numbers[np.isin(numbers, self.numbers)])
-
-    @cached_property
-    def model(self) -> Meaning | None:
-        return load_meaning() if self.has_vectors else None
-
-    @cached_property
-    def vectors(self) -> Floats:
-        blobs = dict(self.select("SELECT number, vector FROM story_vectors"))
-        return unpacked([blobs.get(number) for number in self.numbers.tolist()])
-
-    def closeness(self, text: str) -> Scores | None:
-        """The cosine between the text and each story, or None without the model."""
-        if self.model is None:
-            return None
-        # einsum, unlike @, starts no pool of BLAS threads to compete with the audio.
-        return np.asarray(np.einsum("ij,j->i", self.vectors, self.model.vector(text)), dtype=float)
+        numbers = np.fromstring(self.select(sql, f"{{{columns}}}: ({query})")[0][0] or "", dtype=np.intp, sep=",")
+        places = np.searchsorted(self.numbers[:-1], numbers)
+        return places[self.numbers[places] == numbers]  # a later refresh may have added others
 
 
 def _story(story_id: str, title: str, summary: str, link: str, outlet: str, published: float, dated: int) -> Story:

@@ -35,6 +35,11 @@ def undotted(text: str) -> str:
     return _DOTTED.sub(lambda match: match[0].replace(".", ""), text)
 
 
+def is_title_case(text: str) -> bool:
+    long = [word for word in text.split() if len(word) > 3 and word.isalpha()]
+    return sum(word[0].islower() for word in long) <= len(long) // 8
+
+
 def tokens(text: str) -> list[str]:
     """Words and numbers in their own letter case, without possessive endings."""
     found = _TOKEN.findall(undotted(text))

@@ -39,6 +39,7 @@ class Concept:
     named: bool = False  # only its forms will do: nothing stands in for a name
     vague: bool = False
     genre: str = ""
+    kind: str = ""  # of name, if it is a known one
 
 
 class Topics:
@@ -79,7 +80,7 @@ class Topics:
     def _concept(self, run: list[str], after_first_name: bool) -> Concept:
         said = " ".join(run)
         names = self._names(run)
-        if len(run) == 1 and said.islower() and is_common(said) and not (after_first_name and is_proper(said)):
+        if len(run) == 1 and said.islower() and _is_plain(said) and not (after_first_name and is_proper(said)):
             names = [name for name in names if name.kind in ("LOCATION", "PERSON") or said.upper() in name.forms]
             named = any(name.kind == "LOCATION" for name in names)
         else:
@@ -88,7 +89,9 @@ class Topics:
         forms += [said.upper()] * (said.islower() and is_common(said))
         related = _related_to([said.lower(), *(name.value.lower() for name in names)])
         genre = genre_called(said)
-        return Concept(said, _distinct(forms), related, named and not genre, said in _VAGUE, genre)
+        return Concept(
+            said, _distinct(forms), related, named and not genre, said in _VAGUE, genre, names[0].kind if names else ""
+        )
 
     def _names(self, run: list[str]) -> list[Name]:
         form = key(" ".join(run))
@@ -105,6 +108,11 @@ class Topics:
                 yield form
         if name.kind == "LOCATION" and len(name.value) > 3:
             yield from filter(is_proper, (name.value + ending for ending in _DEMONYM_ENDINGS))
+
+
+def _is_plain(word: str) -> bool:
+    """The dictionary lacks newer words, such as "chatbot"."""
+    return is_common(word) or (terms(word) in _related() and not is_proper(word) and key(word) not in known_by_form())
 
 
 def _with_digits(text: str) -> str:

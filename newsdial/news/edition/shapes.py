@@ -1,0 +1,59 @@
+"""What each kind of answer looks like in a sentence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from newsdial.news.edition.english import is_common
+from newsdial.news.edition.terms import FUNCTION_WORDS, is_title_case, tokens
+
+_FIGURE = (
+    r"(?:\d[\d,.]*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|"
+    r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:dozen|hundred|thousand|million|billion)s?)\b)"
+)
+_MONTH = r"\b(?-i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+_PERIOD = r"(?:second|minute|hour|day|night|week|weekend|month|year|decade|century|centuries)s?\b"
+_SEASON = r"(?:spring|summer|autumn|fall|winter|morning|evening)"
+_CLOCK = r"\d ?[ap]\.?m\b|\d:\d\d|\b(?:noon|midnight)\b"
+_CALENDAR = rf"{_MONTH}(?:\.? \d+)?|\d+ {_MONTH}|\b(?:19|20)\d\d\b|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
+_CAPITALISED = r"\b(?-i:[A-ZÀ-Þ])[\w'’.-]*"
+_CAUSED = r"because|due to|caus(?:ed|ing)|cause (?:was|is)|blam\w+|(?:sparked|triggered|started|driven) by|result of"
+
+
+@dataclass(frozen=True)
+class Shape:
+    pattern: str
+    unless: str = r"(?!)"  # lookalikes, which are skipped
+    kinds: tuple[str, ...] = ()  # if the answer is a name, the kinds that it may be
+
+    def spans(self, sentence: str) -> Iterator[re.Match[str]]:
+        for match in re.finditer(rf"(?:{self.unless})|(?P<answer>{self.pattern})", sentence, re.IGNORECASE):
+            if match["answer"] and (not self.kinds or _is_name(match)):
+                yield match
+
+
+def _is_name(match: re.Match[str]) -> bool:
+    found = [token for token in tokens(match[0]) if token.lower() not in FUNCTION_WORDS]
+    earned_its_capital = match.start() > 0 and not is_title_case(match.string)
+    return any(earned_its_capital or not is_common(token) for token in found)
+
+
+AGE = Shape(rf"{_FIGURE}[- ]years?[- ]old|\baged? (?:of )?\d+|, \d\d?,|\b(?:at|was|is|turns|now) \d\d\b")
+DATE = Shape(
+    rf"{_CALENDAR}|{_CLOCK}|\b(?:today|tonight|tomorrow|yesterday|ago|(?:this|next|last) (?:{_PERIOD}|{_SEASON}))"
+)
+DURATION = Shape(
+    rf"(?:{_FIGURE}|\b(?:an?|several|for|\w+th))[- ]{_PERIOD}(?!.old)|\b(?:since|until)\b|{_FIGURE}.(?:mile|km)"
+)
+FREQUENCY = Shape(r"\b(?:once|twice|times|every|daily|weekly|monthly|yearly|annual\w*)\b")
+TIME = Shape(_CLOCK)
+COUNT = Shape(_FIGURE, unless=rf"{_CALENDAR}|\d+(?:st|nd|rd|th|-year-old)")
+AMOUNT = Shape(
+    rf"(?:[$£€₹]|\bRs )\s?\d+|{_FIGURE} ?(?:%|per ?cent|dollars|pounds|euros|[mb]illion|trillion|crore|lakh|ton|times)|\bfree\b"
+)
+NAME = Shape(_CAPITALISED, _CALENDAR, ("PERSON", "ORGANIZATION", "PRODUCT", "EVENT"))
+PERSON = Shape(_CAPITALISED, _CALENDAR, ("PERSON", "ORGANIZATION", "PRODUCT", "LOCATION"))
+PLACE = Shape(_CAPITALISED, _CALENDAR, ("LOCATION", "ORGANIZATION", "PRODUCT", "EVENT"))
+CAUSE = Shape(rf"\b(?:{_CAUSED}|after (?:being|an?|it|he|she|they|\w+ing)|died? (?:of|from))\b")
+REASON = Shape(rf"\b(?:{_CAUSED}|after|over|amid|as|citing|following|reasons?|which|that|to [a-z]+|for [a-z]+)\b")
+ANYTHING_NEW = Shape(r"[^\W_]{2,}", unless=rf"\b(?:{'|'.join(sorted(FUNCTION_WORDS))})\b")
