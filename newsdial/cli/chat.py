@@ -48,6 +48,8 @@ def _take_turn(line: str, chat: "Silent", transcript: Transcript) -> Reply:
         return Reply("error")
     transcript.reasoning(turn)
     transcript.reply(turn.reply)
+    for notice in chat.notices():
+        transcript.line(notice)
     return turn.reply
 
 
@@ -74,6 +76,10 @@ class Silent:
     def answer(self, recognition: Recognition) -> "Turn":
         return self._conversation.answer(recognition)
 
+    def notices(self) -> list[str]:
+        """Faults that the reply did not mention."""
+        return []
+
     def hush(self) -> None:
         """Falls silent at once."""
 
@@ -97,6 +103,9 @@ class Speaking(Silent):
         turn = self._conversation.commit(self._conversation.prepare(recognition))
         self._say(turn.reply)
         return turn
+
+    def notices(self) -> list[str]:
+        return [*(line.text for line in self._conversation.notices()), *self._aloud.notices()]
 
     def hush(self) -> None:
         if self._playing:

@@ -69,8 +69,8 @@ def wordless(reply: Reply) -> "Turn":
 class Hearing:
     """The recogniser, loaded only when the first sound comes."""
 
-    def __init__(self, model: Path | None) -> None:
-        self._model = model
+    def __init__(self, model: Path | None, home: Path | None) -> None:
+        self._model, self._home = model, home
 
     def of_file(self, path: Path, conversation: "Conversation") -> Recognition:
         from newsdial.conversation.ears import LONGEST_UTTERANCE
@@ -86,4 +86,4 @@ class Hearing:
     def _ears(self) -> "Ears":
         from newsdial.conversation.ears import Ears
 
-        return Ears(models.recogniser(self._model))
+        return Ears(models.recogniser(self._model), self._home)

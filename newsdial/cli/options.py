@@ -14,7 +14,8 @@ from newsdial.paths import default_home
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation
 
-FIRST_NEWS_WAIT, REFRESH_WAIT = 20, 120  # seconds
+REFRESH_WAIT = 120  # seconds
+_FIRST_NEWS_WAIT = 20
 
 
 def add_home_option(parser: ArgumentParser) -> None:
@@ -80,7 +81,9 @@ def open_from(args: Namespace) -> Iterator["Conversation"]:
 
 
 def _has_news(conversation: "Conversation") -> bool:
-    conversation.newsroom.wait_for_news(FIRST_NEWS_WAIT)
+    if not conversation.newsroom.edition.outlets:
+        print("Fetching the news.", file=sys.stderr)
+        conversation.newsroom.wait_for_news(_FIRST_NEWS_WAIT)
     return bool(conversation.newsroom.edition.outlets)
 
 

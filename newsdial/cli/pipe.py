@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from newsdial.cli import inputs
 from newsdial.cli.faults import explained
-from newsdial.cli.options import FIRST_NEWS_WAIT, add_conversation_options, open_from
+from newsdial.cli.options import add_conversation_options, open_from
 from newsdial.cli.transcript import Transcript
 from newsdial.dialogue.reply import Line, Reply
 from newsdial.errors import Problem
@@ -30,9 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    hearing, transcript = inputs.Hearing(args.asr_model), Transcript(args, sys.stderr)
+    hearing, transcript = inputs.Hearing(args.asr_model, args.home), Transcript(args, sys.stderr)
     with _claim_standard_output() as out, open_from(args) as conversation:
-        conversation.newsroom.wait_for_news(FIRST_NEWS_WAIT)
         for line in inputs.lines(sys.stdin.buffer, LONGEST_REQUEST):
             try:
                 turn = _answer(_request(line), conversation, hearing)

@@ -33,7 +33,9 @@ def run(args: Namespace) -> int:
 
     args.sample = args.sample or not (args.feed or args.home)
     with ExitStack() as stack:
-        player = Player(Transcript(args), stack.enter_context(_voice(args.asr_model)) if args.spoken else None)
+        player = Player(
+            Transcript(args), stack.enter_context(_voice(Hearing(args.asr_model, args.home))) if args.spoken else None
+        )
         passed = sum(_passes(file, player, args) for file in args.files)
     player.transcript.line(f"Scripts: {passed} passed, {len(args.files) - passed} failed")
     return int(passed < len(args.files))
@@ -52,7 +54,7 @@ def _passes(file: Path, player: "Player", args: Namespace) -> bool:
 
 
 @contextmanager
-def _voice(model: Path | None) -> Iterator[Callable[[str, "Conversation"], Recognition]]:
+def _voice(hearing: Hearing) -> Iterator[Callable[[str, "Conversation"], Recognition]]:
     """The user keeps one voice and speed, whatever the script does to the newsreader's."""
     import numpy as np
 
@@ -64,7 +66,6 @@ def _voice(model: Path | None) -> Iterator[Callable[[str, "Conversation"], Recog
         said = narrator.render(text, Settings(words_per_minute=160))
         return hearing.of_sound(Sound(np.pad(said.samples, round(_LEAD_IN * said.rate)), said.rate), conversation)
 
-    hearing = Hearing(model)
     with _scratch_home() as home, Narrator(Path(home)) as narrator:
         yield hear
 

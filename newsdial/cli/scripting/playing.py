@@ -7,7 +7,7 @@ from datetime import datetime
 
 from newsdial.asr.hypotheses import Recognition
 from newsdial.cli.inputs import wordless
-from newsdial.cli.options import FIRST_NEWS_WAIT, open_from
+from newsdial.cli.options import open_from
 from newsdial.cli.scripting.expectations import Expectation, holds, unmet
 from newsdial.cli.scripting.reading import Run, Step
 from newsdial.cli.transcript import Transcript
@@ -26,7 +26,6 @@ class Player:
         for run in runs:
             args = _arguments(run, args)
             with open_from(args) as conversation:
-                conversation.newsroom.wait_for_news(FIRST_NEWS_WAIT)
                 yield from self._judge(run.steps[0], wordless(conversation.opening()), conversation)
                 for step in run.steps[1:]:
                     yield from self._judge(step, self._turn(step, conversation), conversation)
