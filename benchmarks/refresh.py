@@ -1,4 +1,4 @@
-"""Refreshing from a server on loopback: how soon news is searchable, what no change costs, and whether it levels off."""
+"""Refreshing from loopback: how soon news is searchable, what no change costs, and whether it levels off."""
 
 import argparse
 import gc
@@ -59,9 +59,8 @@ def unchanged_refresh(site: Site, home: Path, etags: bool) -> None:
     subprocess.run(command, check=True, capture_output=True)
     before = sum(os.times()[2:4])
     subprocess.run(command, check=True, capture_output=True)
-    print(
-        f"| Unchanged refresh, {'with ETags' if etags else 'no validators'} | {sum(os.times()[2:4]) - before:.2f} s of CPU |"
-    )
+    spent = sum(os.times()[2:4]) - before
+    print(f"| Unchanged refresh, {'with ETags' if etags else 'no validators'} | {spent:.2f} s of CPU |")
 
 
 def endurance(site: Site, home: Path, days: int) -> None:

@@ -45,7 +45,10 @@ _READ_ON = re.compile(
 _ELLIPSIS = re.compile(r" ?(?:\[(?:…|\.\.\.)\]|…|\.\.\.)$")
 _FINISHED = re.compile(r"[.!?…:。！？][\"”’')\]]*$|[\"”]$")
 _DANGLING = re.compile(r"(?:[,;(]|\b(?:a|an|the|and|or|but|of|to|that|with|its|their))$")
-_RUN_TOGETHER = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z’']*[ ,]|[A-Z][a-z]{1,3}$)")
+_RUN_TOGETHER = re.compile(
+    r"(?:(?<=[a-z]{2}[.!?])|(?<=[a-z][.!?][\"”]))(?=[A-Z][a-z’']*[ ,-]|[A-Z][a-z]{1,3}$)"
+    r"|(?<=[A-Z]\.)(?=(?:The|This|But|It) )"
+)
 _ADDRESS = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S*[^\s.,;:!?)”\"]")
 
 
@@ -77,7 +80,8 @@ def summary(paragraphs: Iterable[str], title: str, excerpt: bool = False) -> str
                 kept.append(sentence)
                 room -= len(sentence.split())
         lines.append(" ".join(kept))
-    return "\n".join(filter(None, lines))
+    lines = [line for line in lines if line]
+    return "\n".join(lines[:-1] if len(lines) > 1 and lines[-1].endswith(":") else lines)
 
 
 def is_cut_short(paragraph: str) -> bool:
@@ -122,5 +126,6 @@ def _whole_sentences(paragraph: str, first: bool, excerpt: bool) -> list[str]:
 
 def _echoes(paragraph: str, title: str) -> bool:
     """Whether it is the headline again, perhaps with figures or marks left out."""
-    letters = iter("".join(words(title)))
-    return all(letter in letters for letter in "".join(words(paragraph)))
+    echo, original = "".join(words(paragraph)), "".join(words(title))
+    letters = iter(original)
+    return original.startswith(echo) or (2 * len(echo) >= len(original) and all(letter in letters for letter in echo))

@@ -16,6 +16,8 @@ from lxml import etree
 from newsdial.news.limits import Refusal
 
 MOST_ITEMS = 20_000
+_MOST_TAGS = 750_000
+_UNCLOSED_TAGS = re.compile(rb"<(?:[^<>]*+<){200}")
 _JSON = re.compile(rb"[\xef\xbb\xbf\xff\xfe\x00\s]*[{\[]")
 _ITEM = re.compile(rb"<(?:item|entry|url)[\s>]")
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{100}|'[^']{100})""")
@@ -63,16 +65,25 @@ def parse(data: bytes, content_type: str = "") -> Document:
 
 def outline(data: bytes) -> Any:
     """The root of as much XML as can be made out, if any. Refuses what would be costly to read in full."""
-    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
+    _check_markup(data.replace(b"\0", b""))
     try:
-        root = etree.fromstring(data.lstrip(), parser)
+        root = etree.fromstring(data.lstrip(), etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError:
-        root = None
+        return None
     if root is not None and root.xpath("boolean(/*" + "/*" * 200 + ")"):
         raise Refusal("it is nested more than the limit of 200 levels deep")
-    if _LONG_ENTITY.search(data.replace(b"\0", b"")):
-        raise Refusal("it defines an XML entity longer than the limit of 100 characters")
+    if root is not None and root.xpath("boolean(//*[local-name() = 'category'][1001])"):
+        raise Refusal("an item in it has more than the limit of 1,000 categories")
     return root
+
+
+def _check_markup(data: bytes) -> None:
+    if data.count(b"<") > _MOST_TAGS:
+        raise Refusal(f"it has more than the limit of {_MOST_TAGS:,} tags")
+    if _LONG_ENTITY.search(data):
+        raise Refusal("it defines an XML entity longer than the limit of 100 characters")
+    if _UNCLOSED_TAGS.search(data):
+        raise Refusal("its XML is too badly formed to read")
 
 
 def _syndicated(data: bytes, content_type: str) -> Document:

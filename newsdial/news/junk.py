@@ -24,7 +24,7 @@ _NOT_NEWS_CATEGORIES = {"sponsored", "sponsored content", "advertorial", "advert
 _ADVERT = re.compile(r".{0,60}\bfor sponsoring\b|(?:this )?(?:post|article|content) is sponsored\b", re.IGNORECASE)
 _VIDEO_PATH = re.compile(r"/(?:videos?|av)/")
 _NEEDS_EYES = re.compile(
-    r"\b(?:watch|videos?|footage|camera|dashcam|explains?|reports?|looks? at|shows|breaks down|joins)\b"
+    r"\b(?:watch|videos?|footage|cameras?|dashcam|explains?|report(?:s|er)?|looks? at|shows|breaks down|joins)\b"
     r"|\?|^(?:why|how|what)\b",
     re.IGNORECASE,
 )
@@ -47,10 +47,11 @@ _PROMOTION = re.compile(
               | (?:follow|email)\ us\b | follow\ (?:our|the)\ .{0,40}\b(?:live|blog|updates)
               | follow\ .{0,40}\ on\ (?:twitter|x|facebook|instagram)\b | support\ (?:our|independent)\ journalism
               | (?:get|download)\ (?:our|the)\ .{0,60}\b(?:app|newsletter|email|podcast)\b
-              | (?:do\ you\ )?have\ a\ (?:news\ )?tip\b | for\ sponsor-free\b
+              | (?:do\ you\ )?have\ a\ (?:news\ )?tip\b
               | join\ (?:our|the)\ (?:conversation|discussion|commenting) | (?:learn|read)\ more\W*$ )
       | \b(?:sign\ up|subscribe)\ (?:for|to)\ .{0,60}newsletter
       | \bmay\ (?:earn|receive)\ (?:an?\ )?(?:affiliate\ |small\ )?commission
+      | \bsponsor-free\b | [–—-]\ (?:watch|listen)\ (?:on|here|now)\b
       | \buse\ (?:promo\ )?code\ \w+\ (?:for|at|to)\b""",
     re.IGNORECASE | re.VERBOSE,
 )

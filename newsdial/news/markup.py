@@ -2,7 +2,9 @@
 
 import html
 import re
-from html.parser import HTMLParser
+from collections.abc import Mapping
+
+from lxml import etree
 
 from newsdial.text import printable
 
@@ -22,11 +24,9 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 
 def paragraphs(markup: str, links: bool = False) -> list[str]:
     """A paragraph that is nothing but a link is left out, unless `links` asks for it."""
-    reader = _Reader()
-    reader.feed(markup.replace("<![", "&lt;!["))
-    reader.close()
-    reader.end_paragraph()
-    return [line for text, is_prose in reader.found if (is_prose or links) and (line := plain(text))]
+    parser = etree.HTMLParser(target=_Reader(), encoding="utf-8")
+    found = etree.fromstring(f"<body>{markup}".encode(errors="replace"), parser)
+    return [line for text, is_prose in found if (is_prose or links) and (line := plain(text))]
 
 
 def plain(text: str) -> str:
@@ -34,41 +34,43 @@ def plain(text: str) -> str:
     return printable(_STRAY_TAG.sub(lambda tag: " " if tag[0].strip("</>").split()[0] in _BLOCKS else "", text))
 
 
-class _Reader(HTMLParser):
+class _Reader:
+    """A target for lxml's parser. It collects each paragraph, and whether it has any words outside links."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.found: list[tuple[str, bool]] = []
+        self._found: list[tuple[str, bool]] = []
         self._pieces: list[str] = []
         self._in_link = False
         self._has_prose = False
-        self._unread: list[str] = []  # the element being passed over, once for each level of it
+        self._unread_depth = 0
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self._unread:
-            self._unread += [tag] * (tag == self._unread[0])
-        elif tag in _UNREAD or (tag not in _EMPTY and _UNREAD_CLASS.search(dict(attrs).get("class") or "")):
-            self._unread.append(tag)
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._unread_depth or tag in _UNREAD or _UNREAD_CLASS.search(attributes.get("class", "")):
+            self._unread_depth += 1
         self._cross(tag, opening=True)
 
-    def handle_endtag(self, tag: str) -> None:
-        if tag in self._unread[-1:]:
-            self._unread.pop()
+    def end(self, tag: str) -> None:
+        self._unread_depth = max(0, self._unread_depth - 1)
         self._cross(tag, opening=False)
 
-    def handle_data(self, data: str) -> None:
-        if not self._unread:
-            self._pieces.append(data)
-            self._has_prose |= not self._in_link and any(map(str.isalnum, data))
+    def data(self, text: str) -> None:
+        if not self._unread_depth:
+            self._pieces.append(text)
+            self._has_prose |= not self._in_link and any(map(str.isalnum, text))
 
-    def end_paragraph(self) -> None:
+    def close(self) -> list[tuple[str, bool]]:
+        self._end_paragraph()
+        return self._found
+
+    def _end_paragraph(self) -> None:
         if text := "".join(self._pieces).strip():
-            self.found.append((text, self._has_prose))
+            self._found.append((text, self._has_prose))
         self._pieces, self._has_prose = [], False
 
     def _cross(self, tag: str, opening: bool) -> None:
         if tag == "a":
             self._in_link = opening
         elif tag in _BLOCKS:
-            self.end_paragraph()
+            self._end_paragraph()
         elif tag in ("td", "th"):
             self._pieces.append(" ")

@@ -93,7 +93,8 @@ def _echo(part: str, label: str) -> str:
     for length in range(1, min(len(said), _LONGEST_NAME) + 1):
         opening = " ".join(said[:length])
         if label in (name_key(opening), "".join(words(opening))):
-            return opening if len(said) > _LONGEST_NAME or _genres().keys() & words(part[len(opening) :]) else part
+            is_section = len(said) > _LONGEST_NAME or _genres().keys() & words(part[len(opening) :])
+            return everyday_name(opening) or (opening if is_section else part)
     return ""
 
 

@@ -22,11 +22,13 @@ PROSE = [
 def item(title, summary="", link=None, when=NOW - timedelta(hours=1), extra=""):
     link = f"https://gazette.example/{title.lower().replace(' ', '-')}" if link is None else link
     date = f"<pubDate>{when if isinstance(when, str) else format_datetime(when)}</pubDate>" if when else ""
-    return f"<item><title>{escape(title)}</title><link>{escape(link)}</link><description>{escape(summary)}</description>{date}{extra}</item>"
+    words = f"<title>{escape(title)}</title><description>{escape(summary)}</description>"
+    return f"<item>{words}<link>{escape(link)}</link>{date}{extra}</item>"
 
 
 def rss(*items, title="Gull Gazette", link="https://gazette.example/"):
-    return f'<rss version="2.0"><channel><title>{escape(title)}</title><link>{link}</link>{"".join(items)}</channel></rss>'.encode()
+    about = f"<title>{escape(title)}</title><link>{link}</link>"
+    return f'<rss version="2.0"><channel>{about}{"".join(items)}</channel></rss>'.encode()
 
 
 def page(paragraphs=PROSE):

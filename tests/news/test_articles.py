@@ -51,7 +51,8 @@ def test_with_no_page_to_be_had_there_is_only_the_summary(tmp_path, site):
         "/feed", rss(item("Vote held", "The council voted to... Read more", site.put("/1", Page(status=403))))
     )
     with opened(tmp_path, feed) as newsroom:
-        assert newsroom.article(story := first_story(newsroom)) == ()
+        story = first_story(newsroom)
+        assert newsroom.article(story) == ()
         elsewhere = replace(story, id="not in this feed", link=site.put("/private", page()))
         assert newsroom.article(elsewhere) == () and site.hits("/private") == 0
 

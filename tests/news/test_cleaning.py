@@ -50,6 +50,7 @@ def test_a_summary_holds_only_news(written, heard):
     "summary",
     [
         "Children who read more sleep better.",
+        "To ape.",
         "Is it late? No. Is it dear? No.",
         "The UK - which paid for it - is pleased.",
         "Jane Doe (Labour) - the new mayor - opened it.",

@@ -15,8 +15,9 @@ WHEN = datetime(2026, 8, 13, 9, tzinfo=UTC)
 LINK = "https://gazette.example/cafe"
 FORMATS = {
     "rss": rss(item("Café opens", link=LINK, when=WHEN)).decode(),
-    "atom": """<feed xmlns="http://www.w3.org/2005/Atom"><title>Gull Gazette</title><link href="https://gazette.example/"/>
-        <entry><title>Café opens</title><link href="/cafe"/><updated>2026-08-13T10:00:00+01:00</updated></entry></feed>""",
+    "atom": """<feed xmlns="http://www.w3.org/2005/Atom"><title>Gull Gazette</title>
+        <link href="https://gazette.example/"/><entry><title>Café opens</title><link href="/cafe"/>
+        <updated>2026-08-13T10:00:00+01:00</updated></entry></feed>""",
     "rdf": f"""<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/"
         xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Gull Gazette</title></channel>
         <item><title>Café opens</title><link>{LINK}</link><dc:date>2026-08-13T09:00:00Z</dc:date></item></rdf:RDF>""",
@@ -62,12 +63,15 @@ def test_dates_are_read_in_their_zones_and_languages(written):
         (b'{"items": [', "cut short"),
         (b'{"error": 1}', "not a JSON Feed"),
         (b'<rss version="2.0"><channel><title>Gull', "cut short"),
+        (rss("<a/>" * 750_001), "750,000 tags"),
+        (rss("<a " * 5000), "badly formed"),
+        (rss(item("Pier", extra="<category>a</category>" * 1001)), "1,000 categories"),
         (b"[" * 100_000, "nested"),
         (rss("<a>" * 5000), "nested"),
         (rss("<item></item>" * 20_001), "20,000 items"),
         (b'<!DOCTYPE rss [<!ENTITY a "' + b"a" * 5000 + b'">]>' + rss("&a;" * 5000), "entity"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_what_is_not_a_feed_is_refused_with_its_cause(data, cause):
     with pytest.raises(Refusal, match=cause):
