@@ -17,7 +17,7 @@ from newsdial.tts.timing import pause_before
 from newsdial.tts.voices import SYSTEM, Voice, voice_names
 from newsdial.tts.wording import Wording
 
-_LONGEST_PIECE = 140  # characters; Piper's memory grows with the length of what it is given
+_LONGEST_PIECE = 320  # characters; this bounds the time and memory that one piece can take
 _LONGEST_PHRASE = 40  # phrases are kept apart from sentences, so that an article does not push them out
 
 
@@ -46,7 +46,7 @@ class Narrator:
         self._failed: dict[str, Problem] = {}
         self._lock = threading.RLock()
         self._phrase = lru_cache(maxsize=96)(self._say)
-        self._sentence = lru_cache(maxsize=12)(self._say)
+        self._sentence = lru_cache(maxsize=8)(self._say)
 
     def __enter__(self) -> Self:
         return self

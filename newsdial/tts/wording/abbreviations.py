@@ -27,27 +27,29 @@ _STATES = table(
     Wis Wisconsin, Wyo Wyoming"""
 )
 _PARTIES = table("D Democrat, R Republican, I Independent")
+_POINTS = table("N North, S South, E East, W West")
 _STOP = r"(?:\.(?![\"')]?$))?"  # a stop that also ends the sentence stays
-_BEFORE_SAINT = re.compile(r"(?:^|[^\w ] ?|\b[a-z]\w* |\b(?:In|At|On|The|To|From|Of|For|And|Mount|Port|East) )$")
+_STREET_BEFORE = re.compile(r"(?:\d [A-Z]\w*|\d(?:st|nd|rd|th)|\b(?:Wall|Main|High|Downing|Oxford|Fleet)) $")
+_DAY_AFTER = re.compile(r" [A-Z][a-z]{2,5}day\b")
 
 _ROMAN = r"(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXL])\b"
+_AFTER_PRONOUN = re.compile(r"'| (?:was|am|have|had|think|know|knew)\b")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _COUNTED = (
     r"(?:War|Bowl|[Pp]art|[Pp]hase|[Ss]tage|Act|Chapter|Title|Grade|Class|Type|Division|Schedule|Article|Vatican)"
 )
+_CROWN = "(?:King|Queen|Pope|Emperor|Empress|Tsar|Sultan|Prince)"
 _RULERS = (
-    r"(?:(?:King|Queen|Pope|Emperor|Empress|Tsar|Sultan|Prince) [A-Z]\w{1,15}|Henry|Charles|Elizabeth|George|Edward"
+    rf"(?:{_CROWN} \w+|Henry|Charles|Elizabeth|George|Edward"
     r"|James|William|Richard|Louis|Leo|Paul|Benedict|Pius|Napoleon|Felipe|Philip|Ramses)"
 )
 _THINGS = r"(?:Artemis|Apollo|Mark|Mk|Rocky|Fantasy|Auto|GTA|Episode|Godfather|Frozen|Gladiator|Diablo|Civilization)"
 
 
 def _title(match: Match) -> str:
-    """After a name, "St" and "Dr" are streets, and are left for the next rule."""
-    may_be_street = match[1] == "St" or match[0] == "Dr."
-    before = match.string[max(0, match.start() - 24) : match.start()]
-    is_street = match[1] == "St" or re.search(r"\d \w+ $", before)
-    if may_be_street and is_street and not _BEFORE_SAINT.search(before):
+    """In an address, "St" and "Dr" are streets, and are left for the next rule."""
+    is_street = _STREET_BEFORE.search(match.string, max(0, match.start() - 24), match.start())
+    if match[1] in _ENDINGS and (is_street or _DAY_AFTER.match(match.string, match.end())):
         return match[0]
     return _TITLES[match[1]]
 
@@ -78,9 +80,11 @@ worded = in_turn(
     (rf"(?<=[a-zA-Z], )({any_of(_STATES)})(?=\.){_STOP}", lambda m: _STATES[m[1]]),
     (rf"\b(?!Gen [XYZ]\b|Gen A[Il])({any_of(_TITLES)})\b\.?(?= [A-Z])", _title),
     (rf"\b({any_of(_ENDINGS)})\b{_STOP}", lambda m: _ENDINGS[m[1]]),
+    (r"(?<![\w.'])([NSEW])\.?(?= (?:Korea|Africa|Ireland|Sudan|Carolina|Dakota))", lambda m: _POINTS[m[1]]),
     (r"\bCo\.(?= [a-z]|,)", "Company"),
     (r"\b(?:[Vv]s\b\.?|v\.?(?= [A-Z])(?<![^ ]v))(?= )", "versus"),
+    (r"(?<=[a-z]{3})\.(?= [a-z])", ""),  # some other short form, whose stop would end the sentence
     (r"\b[Nn]o\. ?(?=\d)|\bNo ?(?=\d\d?\b(?![-%,.]\w))|#(?=\d)", "number "),
-    (rf"\b((?:(?:King|Queen|Pope|Emperor|Empress|Tsar|Sultan|Prince) )?[A-Z]\w{{1,15}}|part|phase|stage) ({_ROMAN})"
+    (rf"\b((?:{_CROWN} )?[A-Z]\w{{1,15}}|part|phase|stage) ({_ROMAN})"
      r"(?![-.&]\w|\. [A-Z])", _numeral),
 )  # fmt: skip

@@ -17,14 +17,18 @@ _SHORT_WORDS = frozenset(
         FAR FAT FED FEW FIT FIX FLY FOR FOX FUN GAS GAY GET GOD GOT GUN GUY HAD HAS HER HIM HIS HIT HOT HOW ICE ITS JOB
         KEY KID LAW LAY LET LIE LOT LOW MAD MAN MAX MAY MEN MOM NET NEW NOT NOW OFF OIL OLD ONE OUR OUT OWN PAY PRO PUT
         RAN RED RUN SAD SAN SAW SAY SEA SEE SET SEX SHE SIX SKY SON SUN TAX TEN THE TOO TOP TRY TWO USE VAN VIA WAR WAS
-        WAY WHY WIN WON WOW YES YET YOU ZOO""",
+        WAY WHY WIN WON WOW YES YET YOU ZOO ADD BAG BET BID CAP CON CRY DAD DEF DRY EGG FOG GAP GEN HUB LAB LEG
+        MAP MIX MUM POP RAW RAY ROW SIR SPY TEA TIP TOY VET WEB WET""",
     )
 )
 _WORDS_WHEN_SHOUTED = frozenset({"WHO", "IT", "AM", "LED", "ERA"})
 _SPELLED_BY_EVERY_VOICE = frozenset({"US", "UK", "UN", "EU", "AI", "USA", "FBI", "CIA", "CEO", "OK"})
 _ONSET = "(?:[BCFGPS]L|[BCDFGKPTW]R|[CPSTWK]H|S[CKMNPTWQ]|S[CPT]R|SPL|[CST]HR|SCH|[DT]W|KN|MC[A-Z]|[^AEIOU])"
 _CODA = "(?:[LNR]?[CDKPT]|[LR][BFGLMN]|[CNR]?[CGPST]H|TCH|GHT|NG|M[BNP]|[CFPSX]T|S[KMP]|W[DLN]|FF|SS|ZZ|[^AEIOUJQ])S?"
-_SAYABLE = re.compile(rf"{_ONSET}?[AEIOUY]{{1,3}}(?:[^AEIOUY]{{1,4}}[AEIOUY]{{1,3}}){{0,9}}(?:{_CODA})?")
+_SAYABLE = re.compile(rf"(?:{_ONSET}?[AEIOUY]{{1,3}}(?:{_CODA})?)+")
+_LONGEST_SPELLED = 5
+_OPENS_SENTENCE = r"(?:The|It|Its|He|She|They|We|But|That|This|Then|There|Here|What|Now)\b"
+_TAKES_A_LETTER = "(?i:plan|vitamin|group|class|type|hepatitis|serie|series|grade|category|an|Q and|M and)"
 _VOWEL = re.compile("[AEIOUY]")
 _CAPITALS = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
 
@@ -32,7 +36,7 @@ _CAPITALS = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
 def _is_word(capitals: str) -> bool:
     if len(capitals) <= 3:
         return capitals in _SHORT_WORDS
-    return len(capitals) > 5 or bool(_SAYABLE.fullmatch(capitals))
+    return len(capitals) > _LONGEST_SPELLED or bool(_SAYABLE.fullmatch(capitals))
 
 
 def _neighbours(match: Match) -> list[str]:
@@ -60,13 +64,13 @@ def _acronym(match: Match) -> str:
 
 worded = in_turn(
     (r"\b([A-Z]{1,3})&([A-Z]{1,3})\b", lambda m: f"{'.'.join(m[1])}-and-{'.'.join(m[2])}"),
+    (r"(?<=\()[A-Z]{2}(?=\))", lambda m: ".".join(m[0])),
     (r"(?<=(?<![\w.])[A-Z]\.) (?=[A-Z]\.)", ""),
+    (r"(?<![\w.])A\. (?=[A-Z])", "A-"),
+    (rf"(?<=\b[A-Z])\.(?=[\"')]?[ ,;:/-])(?! {_OPENS_SENTENCE})", ""),
     (r"\b[A-Z]{1,15}'(?:T|S|RE|VE|LL)\b", lambda m: m[0].lower() if _is_shouted(m) else m[0].replace("'S", "'s")),
     (r"(?<=[a-z])(?=[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " "),
     (r"\b([A-Z]{2,}+)('?s)?\b(?!'[A-Z])", _acronym),
     (r"(?<=\b[A-Z])\.([A-Z])(?:\.?'|\.)s\b", r"-\1's"),
-    (r"(?<![\w.])A\.(?= [A-Z])", "A-"),
-    (r"(?<=\b[A-Z])\.(?=[\"')]?[ ,;:/-])", ""),
-    (r"\bA- ", "A-"),
-    (r"\b((?i:plan|vitamin|group|class|type|hepatitis|serie|series|grade|category|an)) A (?=\w)", r"\1 A-"),
+    (rf"(\b{_TAKES_A_LETTER} |(?<=\w)-)A (?=\w)", r"\1A-"),  # joined to the next word, it is not taken for the article
 )

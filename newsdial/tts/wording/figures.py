@@ -42,10 +42,12 @@ _CURRENCY = rf"(?:(?<![A-Za-z])|(?=\W)){any_of(CURRENCIES)}"
 _SCALE = r"(?i:(?:[kmbt]|[ -]?(?:[mb]l?n|tr?n|thousand|[mb]illion|trillion|crore|lakh))\b)"
 _UNIT = rf"(?: ?{any_of(_UNITS)}|-{any_of(_UNITS)}|{any_of(_CLOSE_UNITS)})(?![^\W_])"
 _ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Ii]ts|[Hh]is|[Tt]heir|[Nn]ew|\w+'s) $")
-_NOUN_AFTER = re.compile(
-    r" (?!(?:off|a|an|the|and|or|but|in|on|of|to|for|from|at|by|as|with|per|each|is|was|that|it|he|she|they"
-    r"|will|would|has|had|more|less|last|this|after|over|into)\b|[a-z]+ed\b)[A-Za-z]"
-)
+_NOT_NOUNS = """a an the and or but nor in on of off to for from at by as with without within per each every is are was
+    were be that which who it he she they we you will would could may can has have had more less extra apiece plus last
+    this next after before over under into since if when while because so than through during between against across
+    toward towards up down out back away about around worth short higher lower cheaper ago already alone now just
+    today yesterday tomorrow earlier later despite amid until via not spent paid lost won goes gets says"""
+_NOUN_AFTER = re.compile(rf"(?i) (?!(?:{any_of(_NOT_NOUNS.split())}|[a-z]{{2,20}}(?:ed|ly)|[a-z]{{3,6}}day)\b)[a-z]")
 _JOINED_NOUN = re.compile(r"-(?!an?-|per-|plus)[a-z]")
 _PLURAL_AFTER = re.compile(r" [a-z]+s\b| people")
 _LENGTH_AFTER = re.compile(
@@ -55,6 +57,10 @@ _LENGTH_AFTER = re.compile(
 )
 _LENGTH_BEFORE = re.compile(r"(?:(?:men's|depth of|height of|length of|distance of|altitude of|the|by) |\dx)$")
 _RACES = {"100", "200", "400", "800", "1500", "1,500", "5000", "5,000", "10,000"}
+_UP_TO = r"(?:-| to (?=\W?[\d.]{1,6} [mbt]r?illion))"
+_PER = r"(?:hr?|hour|day|night|week|month|year|share|barrel|gallon|litre|tonne|m[lL]|kg|[kM]Wh)\b"
+_HELPLINE = r"(?:[1-9]11|999|112|101|988)\b(?![,.]\d)"
+_AFTER_LABEL = r"(?:(?<=[A-Z])|(?<=[A-Z]-)|(?<=Boeing )|(?<=[Ff]light )|(?<=Section )|(?<=Route )|(?<=Room ))"
 _COUNTED = r" (?:people|men|women|children|jobs|homes|workers|troops|soldiers|deaths|cases|miles|years|points|votes)\b"
 
 
@@ -64,7 +70,8 @@ def _precedes(pattern: re.Pattern[str], match: Match) -> bool:
 
 def _counted(unit: str, amount: str, match: Match) -> str:
     """Gives "five pounds", but "one pound" and "a five pound note"."""
-    describes = _precedes(_ARTICLE_BEFORE, match) and _NOUN_AFTER.match(match.string, match.end())
+    may_describe = match[1] in CURRENCIES or _precedes(_ARTICLE_BEFORE, match)  # headlines drop the article
+    describes = may_describe and _NOUN_AFTER.match(match.string, match.end())
     if amount == "one" or describes or _JOINED_NOUN.match(match.string, match.end()) or unit.endswith("hertz"):
         return f"{amount} {unit}"
     return f"{amount} {_HEAD_NOUN.sub(lambda noun: _IRREGULAR.get(noun[0]) or plural(noun[0]), unit, count=1)}"
@@ -135,13 +142,13 @@ def _spaced(words: str, match: Match) -> str:
 
 worded = in_turn(
     (r"(?<![\w,.-])(?:(?:1-)?\(?\d{3}(?:\) |-)\d{3}-\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})\b", _telephone),
-    (r"\b(?:911|999|112|111|988)\b(?:(?= call| operator| dispatch)|(?<=[Cc]all ...)|(?<=lled ...))", _telephone),
+    (rf"(?:(?<=[Cc]all )|(?<=[Cc]alled )|(?<=[Dd]ial )){_HELPLINE}", _telephone),
+    (rf"\b{_HELPLINE}(?= (?:calls?|operator|dispatch(?:er)?|response|hotline|service)\b)", _telephone),
     (r"(?<![^ (])-(?=[$£€]?\.?\d)", "minus "),
     (r"(?<![^ (])\.(?=\d\d[ -]calib)", ""),
     (r"(?<![^ (])\.(?=\d)", "0."),
-    (r"(?<=[\dgkmn])/(?=(?:hr?|m[lL]|hour|day|night|week|month|year|share|barrel|gallon|litre|tonne|kg|[kM]Wh)\b)", " per "),
-    (rf"({_CURRENCY}) ?({NUMBER})({_SCALE})?(?:(?:-| to (?=[\d.]{{1,6}} [mbt]r?illion))"
-     rf"(?:\1)?({NUMBER})({_SCALE})?(?!-))?", _money),
+    (rf"(?<=[\dgkmn])/(?={_PER})", " per "),
+    (rf"({_CURRENCY}) ?({NUMBER})({_SCALE})?(?:{_UP_TO}(?:\1)?({NUMBER})({_SCALE})?(?!-))?", _money),
     (r"\b(\d)(?:'| ?ft) ?(1[01]|\d)(?:\"| ?ins?\b|\b)", r"\1 foot \2"),
     (r"(?<=\d) ?[x×] ?(?=\d)", " by "),
     (rf"{_START}(?:({NUMBER})-)?({NUMBER})({_UNIT})", _measure),
@@ -151,11 +158,10 @@ worded = in_turn(
     (r"(?<![\w/.])(\d\d?(?:\.\d)?)/(10|100)(?![\w/])", r"\1 out of \2"),
     (rf"(\b[Bb]etween )?{_START}(?<!\d-)({NUMBER})[-:]({NUMBER})(?![-:]?\d)", _pair),
     (r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){2,5}", lambda m: " point ".join(map(cardinal, m[0].split(".")))),
-    (r"(?:(?<=[A-Z])|(?<=[A-Z]-)|(?<=Boeing )|(?<=[Ff]light ))[1-9]\d{2,3}(?![\d,.]?\d)",
-     lambda m: _spaced(in_pairs(m[0]), m)),
+    (rf"{_AFTER_LABEL}[1-9]\d{{2,3}}(?![,.]?\d)", lambda m: _spaced(in_pairs(m[0]), m)),
     (rf"{_START}(?:1[1-9]|20)\d\d(?![,.]?\d|{_COUNTED})", lambda m: _spaced(in_pairs(m[0]), m)),
     (r"(?<!\d)([1-9]\d{0,2})s\b", lambda m: _spaced(plural(in_pairs(m[1])), m)),
     (r"(?<=\d)[/:](?=\d)", " "),
     (r"(?<=\d),(?=\d\d?(?!\d))", ", "),
     (NUMBER, lambda m: _spaced(cardinal(m[0]), m)),
-)  # fmt: skip
+)
