@@ -63,6 +63,11 @@ class Recogniser:
         self._leveller = _Leveller()
         self._feeding = [self._thread.submit(lambda: self._begin(grammar()))]
 
+    def warm(self) -> None:
+        """Kaldi sets up its graph on the first sound, which had better not be the listener's."""
+        self.begin()
+        self.feed(np.zeros(SPEECH_RATE // 2, np.float32))
+
     def feed(self, samples: Samples) -> None:
         pcm = self._leveller.pcm(samples)
         self._feeding.append(self._thread.submit(self._feed, pcm.tobytes(), len(pcm) / SPEECH_RATE))

@@ -58,7 +58,7 @@ class Ears:
         """`home` may hold the listener's own phrasings and names."""
         self._model, self._home = Model(model), home
         self._free, self._guided, self._waking = (Recogniser(self._model) for _ in range(3))
-        self._free.begin()  # its graph is slow to set up, so that starts now
+        self._free.warm()
         self._learning = Lock()
         self._edition: Edition | None = None
         self._briefing: Briefing | UnguidedBriefing | None = None

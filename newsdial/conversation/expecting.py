@@ -17,6 +17,8 @@ from newsdial.slu.phrasings import read_phrasings
 from newsdial.text import words
 
 _SAMPLES = 4000
+# Phrasings are sampled to teach every act, but a few acts are most of what people say.
+_EVERYDAY, _EMPHASIS = ("LISTNEWS", "READNEWS", "STOP", "NEXT", "REPEAT", "MORE", "AFFIRM", "NEGATE"), 3
 _OPEN = dict.fromkeys((*ENTITIES, "TOPIC", "OUTLET"), SUBJECT)
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ALPHABET = words(
@@ -31,8 +33,8 @@ class Repertoire:
     def __init__(self, home: Path | None) -> None:
         self._classes = class_names(home)
         self._sentences: Counter[Words] = Counter()
-        for (_, sentence), count in read_phrasings(home).sentences(_SAMPLES).items():
-            self._sentences[tuple(_OPEN.get(token, token) for token in sentence)] += count
+        for (act, sentence), count in read_phrasings(home).sentences(_SAMPLES).items():
+            self._sentences[tuple(_OPEN.get(token, token) for token in sentence)] += count * (_EMPHASIS if act in _EVERYDAY else 1)
 
     def requests(self, edition: Edition | None) -> Requests:
         outlets = [Name("MAGAZINE", outlet) for outlet in (edition.outlets if edition else ())]
