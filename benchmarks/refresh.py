@@ -3,6 +3,8 @@
 import argparse
 import gc
 import os
+import random
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -16,7 +18,7 @@ from benchmarks.loopback import Page, Site, serving
 from benchmarks.synthetic_news import NOW, write_feeds
 from newsdial.news.feeds import Feed
 from newsdial.news.newsroom import Newsroom
-from newsdial.news.rounds import refresh_now
+from newsdial.news.rounds import feed_health, refresh_now
 from newsdial.news.stories import Query
 from newsdial.news.subscriptions import Subscriptions
 
@@ -32,6 +34,14 @@ def publish(site: Site, folder: Path, stories: int, now: datetime, seed: int = 0
             Feed(site.put(f"/{path.name}", Page(body, headers={"ETag": f'"{seed}"'} if etags else {})), path.stem)
         )
     return feeds
+
+
+def subscribed_refresh(home: Path, feeds: list[Feed]) -> list[str]:
+    """The command that refreshes a home with only these feeds."""
+    with closing(Subscriptions(home, print)) as subscriptions:
+        subscriptions.remove(subscriptions.feeds())
+        subscriptions.add(feeds)
+    return [sys.executable, "-m", "newsdial", "feeds", "refresh", "--home", str(home)]
 
 
 def first_refresh(site: Site, home: Path) -> None:
@@ -52,10 +62,7 @@ def first_refresh(site: Site, home: Path) -> None:
 
 def unchanged_refresh(site: Site, home: Path, etags: bool) -> None:
     """The whole of `newsdial feeds refresh`, start-up included."""
-    with closing(Subscriptions(home, print)) as subscriptions:
-        subscriptions.remove(subscriptions.feeds())
-        subscriptions.add(publish(site, home, ITEMS, datetime.now(UTC), etags=etags))
-    command = [sys.executable, "-m", "newsdial", "feeds", "refresh", "--home", str(home)]
+    command = subscribed_refresh(home, publish(site, home, ITEMS, datetime.now(UTC), etags=etags))
     subprocess.run(command, check=True, capture_output=True)
     before = sum(os.times()[2:4])
     subprocess.run(command, check=True, capture_output=True)
@@ -81,16 +88,45 @@ def endurance(site: Site, home: Path, days: int) -> None:
             )
 
 
+def kills(site: Site, home: Path, count: int) -> None:
+    """Kills refreshes of changing feeds at random moments, and looks at what each leaves behind."""
+    chance, faults, midway = random.Random(0), list[str](), 0
+    command = subscribed_refresh(home, feeds := publish(site, home, 200, datetime.now(UTC)))
+    began = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    duration = time.perf_counter() - began
+    for seed in range(1, count + 1):
+        publish(site, home, 200, datetime.now(UTC), seed)
+        site.visits.clear()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            while not site.visits and process.poll() is None:
+                time.sleep(0.005)
+            time.sleep(chance.uniform(0, duration / 2))
+            midway += process.poll() is None
+            process.kill()
+        with closing(Subscriptions(home, faults.append)) as subscriptions:
+            assert subscriptions.feeds() == tuple(feeds)
+        feed_health(home, feeds, faults.append)
+    subprocess.run(command, check=True, capture_output=True)
+    with closing(sqlite3.connect(home / "news.sqlite")) as db:
+        (lost,) = db.execute(
+            "SELECT count(*) FROM stories WHERE number NOT IN (SELECT rowid FROM story_terms)"
+        ).fetchone()
+    print(f"| Killed {midway} times in mid-refresh | {len(faults)} damaged stores, {lost} stories left unsearchable |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=30, help=f"days to simulate, of {STORIES_A_DAY} new stories each")
-    days = parser.parse_args().days
+    parser.add_argument("--kills", type=int, default=200)
+    args = parser.parse_args()
     with serving() as site, TemporaryDirectory() as scratch:
         print("| Measure | Result |\n|---|---|")
         first_refresh(site, Path(scratch, "first"))
         unchanged_refresh(site, Path(scratch, "etags"), etags=True)
         unchanged_refresh(site, Path(scratch, "plain"), etags=False)
-        endurance(site, Path(scratch, "month"), days)
+        kills(site, Path(scratch, "kills"), args.kills)
+        endurance(site, Path(scratch, "month"), args.days)
 
 
 if __name__ == "__main__":

@@ -124,9 +124,9 @@ def _remove(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
         mine, address = subscriptions.feeds(), _address(source)
         names = (name_key(source), name_key(everyday_name(source) or source))
         feeds = (
-            [feed for feed in mine if address and _place(feed.address) == _place(address)]
+            [feed for feed in mine if address and links.place(feed.address) == links.place(address)]
             or [feed for feed in mine if name_key(feed.outlet) in names]
-            or [feed for feed in mine if address and _place(address) == links.site(feed.address)]
+            or [feed for feed in mine if address and links.place(address) == links.site(feed.address)]
         )
         if not feeds:
             raise Problem(f"You have no feed called {source}. See them with newsdial feeds list.")
@@ -172,10 +172,6 @@ def _address(source: str) -> str:
     if "://" not in address and "." in address.partition("/")[0].strip(".") and " " not in address:
         address = f"https://{address}"
     return links.absolute(address, "")
-
-
-def _place(address: str) -> str:
-    return address.partition("://")[2].removeprefix("www.").rstrip("/")
 
 
 def _addresses(subscriptions: Subscriptions) -> set[str]:

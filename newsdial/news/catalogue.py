@@ -7,6 +7,7 @@ from functools import cache
 from newsdial.errors import Problem
 from newsdial.names import known_names
 from newsdial.news.feeds import Feed
+from newsdial.news.links import place
 from newsdial.paths import ONTOLOGY
 from newsdial.text import read_text, words
 
@@ -41,7 +42,8 @@ def catalogue() -> dict[str, Outlet]:
 
 
 def listed_feed(address: str) -> Feed | None:
-    return next((feed for outlet in catalogue().values() for feed in outlet.feeds if feed.address == address), None)
+    feeds = (feed for outlet in catalogue().values() for feed in outlet.feeds)
+    return next((feed for feed in feeds if place(feed.address) == place(address)), None)
 
 
 def everyday_name(name: str) -> str:

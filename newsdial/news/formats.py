@@ -144,7 +144,8 @@ def _written_date(text: str) -> datetime | None:
         return None
     import dateparser  # knows every language, and takes a second to load
 
-    return dateparser.parse(text, settings={"REQUIRE_PARTS": ["day", "month", "year"]})
+    moment: datetime | None = dateparser.parse(text, settings={"REQUIRE_PARTS": ["day", "month", "year"]})
+    return moment
 
 
 def _sitemap(root: Any) -> Document:

@@ -39,6 +39,11 @@ def site(address: str) -> str:
     return host(address).removeprefix("www.")
 
 
+def place(address: str) -> str:
+    """The same however an address is begun and ended."""
+    return address.partition("://")[2].removeprefix("www.").rstrip("/")
+
+
 def page(address: str) -> str:
     """The part after the site that tells pages apart: no fragment, and no tracking parameters."""
     parts = _split(address)
