@@ -9,7 +9,7 @@ from newsdial.news.edition.terms import word_set
 
 _HEAD_WORDS = {
     "EVENT": word_set("""
-        awards championship championships classic conference convention cup day expo fair festival fest games marathon
+        awards championship championships classic conference convention conventions cup day expo fair festival fest games marathon
         olympics open prix prize series summit tour tournament war week hurricane storm typhoon cyclone
     """),
     "ORGANIZATION": word_set("""
@@ -20,10 +20,11 @@ _HEAD_WORDS = {
     """),
     "LOCATION": word_set("""
         airport avenue bay beach boulevard bridge canal cape center centre city coast county creek district falls fort
-        garden gulf hall heights hill hills island islands isle lake mount mountain mountains ocean park port province
-        region river road san sea square stadium state station strait street town valley village north south east west
+        garden gulf hall heights hill hills island islands isle lake mount mountain mountains ocean park port province pradesh
+        region river road san sea square stadium state station strait street tower pradesh governorate town valley village north south east west
     """),
 }
+_PLACE_ENDINGS = ("abad", "burg", "bury", "pur", "shire", "stan", "town", "ville")
 _BEFORE = {
     "PERSON": ROLES,
     "LOCATION": word_set("in near across northern southern eastern western central outside"),
@@ -46,13 +47,18 @@ def guess_kind(uses: Sequence[Mention]) -> str:
     for use in uses:
         votes.update(kind for kind, cues in _BEFORE.items() if use.before in cues)
         votes.update(kind for kind, cues in _AFTER.items() if use.after in cues)
+    if uses[0].text.isupper():
+        del votes["PERSON"], votes["LOCATION"]
     return max(votes, key=lambda kind: votes[kind])
 
 
 def _kind_by_shape(parts: list[str]) -> str:
     if any(character.isdigit() for character in parts[-1]) or parts[0][0].islower():
         return "PRODUCT"
-    if parts[-1].isupper() or len(parts[0]) > 2 and parts[0].isupper() or len(parts) > 4:
+    if parts[-1].isupper() or (len(parts[0]) > 2 and parts[0].isupper()):
         return "ORGANIZATION"
+    if len(parts) == 1:  # a surname is seldom used without the full name somewhere, so this is more often a place
+        return "LOCATION" if is_proper(parts[0]) or parts[0].endswith(_PLACE_ENDINGS) else "PERSON"
     namelike = [is_proper(part) or not is_common(part) for part in parts]
-    return "PERSON" if all(namelike) else "ORGANIZATION"
+    after_first_name = len(parts) == 2 and is_proper(parts[0]) and not is_common(parts[0])
+    return "PERSON" if all(namelike) or after_first_name else "ORGANIZATION"

@@ -11,13 +11,14 @@ from newsdial.news.edition.terms import FUNCTION_WORDS, is_title_case, undotted,
 ROLES = word_set("""
     mr mrs ms miss dr sir dame lord lady prof professor president premier minister chancellor secretary senator sen rep
     representative congressman congresswoman governor gov mayor ambassador judge justice general gen colonel col admiral
-    captain capt sergeant sgt lt sheriff chief chairman ceo director leader commissioner executive spokesman spokeswoman
+    major captain capt sergeant sgt lt sheriff chief chairman ceo director leader commissioner executive spokesman spokeswoman
     spokesperson coach manager boss star actor actress singer rapper author correspondent envoy pm cm mp mla fm rev
     ayatollah commander speaker democrat republican attorney officer founder
 """)
 _NOT_NAMES = FUNCTION_WORDS | word_set("""
     monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
-    october november december jan feb aug sept sep oct nov dec i'm i've i'll i'd tv ok govt rs vs
+    october november december jan feb aug sept sep oct nov dec i'm i've i'll i'd tv ok govt rs vs celsius fahrenheit mph english muslim muslims islamic
+    hindu hindus jewish catholic
 """)
 _JOINERS = word_set("of de del da van von der bin al la le &")
 _OF_TAKERS = word_set("""
@@ -27,6 +28,7 @@ _OF_TAKERS = word_set("""
 _ABBREVIATION = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Col|Capt|Sgt|Lt|Rev|St|Mt|Jr|[A-Z])\.")
 _CLAUSE_END = re.compile(r"[.!?](?:\s|$)|[:|\n“\"–—]|(?<!\w)['‘]| - ")
 _PIECE = re.compile(r"['’]s\b|[^\W_]+(?:(?:-(?=[A-Z\d])|['’](?!s\b)|(?<=\b[ae]l)-)[^\W_]+)*|\S")
+_SMALL_START = re.compile(r"(?:[ae]l-|[iex])[A-Z]")  # al-Assad, iPhone
 _LONGEST = 5
 
 
@@ -80,7 +82,7 @@ def _joins(pieces: list[str], place: int) -> bool:
 
 
 def _is_capitalised(piece: str) -> bool:
-    if piece.islower() or not piece[0].isalpha() or piece.lower() == piece:
+    if not (piece[0].isupper() or _SMALL_START.match(piece)) or piece.endswith(("n't", "n’t")):
         return False
     return piece.lower() not in _NOT_NAMES or piece in ("US", "WHO")
 
@@ -94,13 +96,17 @@ def _split(pieces: list[str], start: int, end: int) -> Iterator[tuple[int, int]]
     elif roles := [place for place in range(start, end) if pieces[place].lower() in ROLES]:
         yield from ((start, cut) for cut in _known_ends(pieces, start, roles[0])[:1])
         yield from _split(pieces, roles[-1] + 1, end)
-    elif start == 0 and is_common(pieces[0]) and not is_proper(pieces[0]) and not pieces[0].isupper():
+    elif start == 0 and _is_ordinary(pieces[0]) and not _known_ends(pieces, 0, end):
         yield from _split(pieces, 1, end)
     elif cuts := [cut for cut in range(start + 1, end) if _starts_anew(pieces[start:cut], pieces[cut:end])]:
         yield from _split(pieces, start, cuts[0])
         yield from _split(pieces, cuts[0], end)
     elif end - start <= _LONGEST and len(pieces[end - 1]) > 1 and pieces[start] not in _JOINERS:
         yield start, end
+
+
+def _is_ordinary(word: str) -> bool:
+    return is_common(word) and not is_proper(word) and not word.isupper()
 
 
 def _starts_anew(first: list[str], rest: list[str]) -> bool:

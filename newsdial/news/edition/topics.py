@@ -28,7 +28,6 @@ _VAGUE = word_set("""
     events people guy man woman lady business plan plans get gets got getting make makes made say says said will may
 """)
 _ACRONYMS_ONLY = word_set("us who")  # as a topic, these are never pronouns
-_DEMONYM_ENDINGS = ("n", "an", "ian", "ese", "i")
 
 
 @dataclass(frozen=True)
@@ -106,13 +105,13 @@ class Topics:
             # A surname that someone else in the news bears does not stand for this person.
             if name.kind != "PERSON" or len(short := key(form)) > 1 or self._bearers.get(short[0], own) & own:
                 yield form
-        if name.kind == "LOCATION" and len(name.value) > 3:
-            yield from filter(is_proper, (name.value + ending for ending in _DEMONYM_ENDINGS))
 
 
 def _is_plain(word: str) -> bool:
     """The dictionary lacks newer words, such as "chatbot"."""
-    return is_common(word) or (terms(word) in _related() and not is_proper(word) and key(word) not in known_by_form())
+    return is_common(word) or (
+        terms(word) in _related_words() and not is_proper(word) and key(word) not in known_by_form()
+    )
 
 
 def _with_digits(text: str) -> str:
@@ -125,6 +124,11 @@ def _related_to(forms: Iterable[str]) -> tuple[str, ...]:
 
 def _distinct(forms: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(forms))
+
+
+@cache
+def _related_words() -> frozenset[Key]:
+    return frozenset(terms(form) for forms in _related().values() for form in forms if form.islower())
 
 
 @cache
