@@ -15,7 +15,9 @@ _LARGEST_LOG = 1_000_000  # bytes
 def explained(error: BaseException) -> str:
     if isinstance(error, Problem):
         return "\n".join(map(printable, str(error).splitlines()))
-    if isinstance(error, OSError) and error.strerror:
+    if isinstance(error, ModuleNotFoundError):
+        cause = f"the Python module {error.name} is missing, so install newsdial again, with any extra that this needs"
+    elif isinstance(error, OSError) and error.strerror:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     elif isinstance(error, sqlite3.OperationalError):
         cause = str(error)

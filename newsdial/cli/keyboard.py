@@ -10,6 +10,8 @@ from newsdial.cli.transcript import PROMPT
 
 
 def typed_lines(plain: bool, on_key: Callable[[], None]) -> Iterator[str]:
+    if not sys.stdin:  # closed, as under some schedulers
+        return iter(())
     if not sys.stdin.isatty():
         return lines(sys.stdin, LONGEST_LINE)
     if plain or not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
