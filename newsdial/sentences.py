@@ -10,13 +10,15 @@ LONGEST_SENTENCE = 1000  # characters
 # sentencex keeps a quotation whole, however long. A listener moves through one by sentence, so it sees no quotes.
 # Nor can it take half of a surrogate pair.
 _HIDDEN = re.compile(r"[\"“”«»\ud800-\udfff]|(?<!\w)['‘’]|['‘’](?!\w)")
+# It also takes "May.", "no.", "me." and "LA." for short forms, so it does not see such words either.
+_WHOLE_WORD = re.compile(r"(?<![\w.])(?:[a-z]{2,5}|[A-Z]{2,3}|May|No)(?=\. )")
 _REST_OF_WORD = re.compile(r"\S*")
 _JOINT = "(?:and|but|or|that|which|who|when|where|while|after|before|because|as|if|with|for|from|in)"
 _LOOK = 24  # characters on each side of a stop that decide whether it is a false one
 _FALSE_STOP = re.compile(
     r"""[ap]\.m\.\|(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T\b|Eastern|Central|Pacific|\()
       | \b(?:Mr|Mrs|Ms|Dr|Prof|Gov|Sen|Sens|Rep|Reps|Gen|Lt|Col|Maj|Capt|Sgt|Adm|Rev|Det|Supt|Insp|Mt|Ft|vs?)\.\|
-      | \b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Nos?|Vol|approx)\.\|\d
+      | \b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[Nn]os?|[Vv]ol|approx|pp|fig)\.\|\d
       | \|[\"“‘'(]?[a-z]++(?![A-Z])""",
     re.VERBOSE,
 )
@@ -42,7 +44,8 @@ def in_pieces(text: str, longest: int) -> list[str]:
 
 def _ends(paragraph: str) -> Iterator[int]:
     end = 0
-    for found in sentencex.get_sentence_boundaries("en", _HIDDEN.sub(" ", paragraph)):
+    masked = _WHOLE_WORD.sub(lambda word: word[0][0] + "z" * (len(word[0]) - 1), _HIDDEN.sub(" ", paragraph))
+    for found in sentencex.get_sentence_boundaries("en", masked):
         stop = found["start_index"] + len(found["text"].rstrip())
         if stop > end and (rest := _REST_OF_WORD.match(paragraph, stop)):
             end = rest.end()

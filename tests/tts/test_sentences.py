@@ -11,6 +11,8 @@ from newsdial.sentences import LONGEST_SENTENCE, in_pieces, split_sentences
         "Mr. Okoro Jr. paid $2.5m in 1987 for a Henry VIII letter.",
         "Rain is due.|Roads may flood.",
         "Gov. Hale met Sen. Ruiz of the U.S. Senate on Aug. 3.|They agreed.",
+        "It opens in May.|He said no.|It was me.|No.|We went to LA.|Crews are glad.",
+        "It was Lee vs. Tam for no. 1, and so on.",
         "She left the U.S.|Then it rained.",
         "It opens at 5 p.m. Monday.|The No. 3 seed plays first.",
         "He said: “It is over.|We lost.”|Nobody moved.",

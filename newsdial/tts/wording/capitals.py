@@ -63,7 +63,10 @@ def _acronym(match: Match) -> str:
 
 
 worded = in_turn(
-    (r"\b([A-Z]{1,3})&([A-Z]{1,3})\b", lambda m: f"{'.'.join(m[1])}-and-{'.'.join(m[2])}"),
+    (
+        r"\b([A-Z]{1,3})(?:&|(?<=\b[A-Z]) & (?=[A-Z]\b))([A-Z]{1,3})\b",
+        lambda m: f"{'.'.join(m[1])}-and-{'.'.join(m[2])}",
+    ),
     (r"(?<=\()[A-Z]{2}(?=\))", lambda m: ".".join(m[0])),
     (r"(?<=(?<![\w.])[A-Z]\.) (?=[A-Z]\.)", ""),
     (r"(?<![\w.])A\. (?=[A-Z])", "A-"),

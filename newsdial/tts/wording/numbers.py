@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from num2words import num2words
 
-NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}+)(?:\.\d{1,12}+)?"
+# Indian outlets group in twos as well: 1,50,000.
+NUMBER = r"(?:\d{1,3}(?:,\d\d){0,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}+)(?:\.\d{1,12}+)?"
 _LONGEST_UNGROUPED = 9  # more digits than this without commas make a code, not an amount
 
 
