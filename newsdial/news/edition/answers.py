@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from newsdial.news.edition.fitting import Clue, Fitting
+from newsdial.news.edition.clues import Clue
+from newsdial.news.edition.fitting import Fitting
 from newsdial.news.edition.questions import read_question
 from newsdial.news.edition.relevance import Judge, rarity
 from newsdial.news.edition.shelf import IN_SUMMARY, Mask, Scores, Shelf
@@ -30,7 +31,7 @@ class Answers:
     def to(self, said: str) -> Quote | None:
         question = read_question(said)
         concepts = self._judge.concepts([self._judge.mended(question.subject)])
-        clues = [Clue.of(concept, self._judge) for concept in concepts]
+        clues = [Clue.of(concept, self._judge.senses()) for concept in concepts]
         fitting = Fitting(question, clues, self._judge)
         strengths = np.array([self._judge.strength(c) for c in concepts]).reshape(len(concepts), len(self._shelf))
         weights = np.array([question.weight(concept) for concept in concepts])
@@ -44,20 +45,20 @@ class Answers:
     def _freshness(self, story: Story) -> float:
         return float(0.5 ** max((self._shelf.published.max(initial=0) - story.published.timestamp()) / 86400, 0))
 
-    def _stories(self, concepts: list[Concept], strengths: Scores, weights: Scores) -> Iterator[tuple[Story, Scores]]:
-        """The stories worth reading, each with the concepts that some report of its event holds."""
+    def _stories(self, concepts: list[Concept], strengths: Scores, weights: Scores) -> Iterator[tuple[Story, Mask]]:
+        """The stories worth reading, each with the concepts that stand out in some report of its event."""
         shelf = self._shelf
         current = shelf.place_of.get(self._prefer.id) if self._prefer else None
         places = [] if current is None else np.flatnonzero(shelf.events == shelf.events[current])[-_STORIES:].tolist()
         if self._prefer:
-            yield self._prefer, (strengths[:, places] > IN_SUMMARY).any(axis=1)
+            yield self._prefer, _in_a_title(strengths[:, places])
         # "How many died?" could be about any story, so it is about the current one or none.
         if sum(2 if concept.named else 1 for concept in concepts if not concept.vague) >= 2:
             held = (weights * rarity(strengths)) @ ((strengths > 0) + 0.1 * strengths)
             places += [place for place in np.argsort(-held, kind="stable")[:_STORIES].tolist() if held[place]]
         for place in dict.fromkeys(places):
             if place != current:
-                yield shelf.story(place), (strengths[:, shelf.events == shelf.events[place]] > IN_SUMMARY).any(axis=1)
+                yield shelf.story(place), _in_a_title(strengths[:, shelf.events == shelf.events[place]])
 
     def _sentences(self, story: Story) -> list[str]:
         stored = self._shelf.select("SELECT text FROM articles WHERE story = ?", story.id)
@@ -65,13 +66,13 @@ class Answers:
         return [story.title, *split_sentences(story.summary), *split_sentences("\n".join(article))]
 
     def _answering(
-        self, fitting: Fitting, clues: list[Clue], weights: Scores, story: Story, in_event: Scores
+        self, fitting: Fitting, clues: list[Clue], weights: Scores, story: Story, in_event: Mask
     ) -> Iterator[tuple[float, str]]:
         sentences = self._sentences(story)
         worths = np.array([[clue.worth_in(sentence) for clue in clues] for sentence in sentences])
         in_title = worths[0]
         is_named = np.array([clue.concept.named for clue in clues], dtype=bool)
-        # A name may stand in the lead, or in the title of any report. Other words must be in this title, or just before.
+        # A name may be in the lead or in any report's title. Other words must be in this title, or just before.
         in_lead = worths[:2].max(axis=0)
         background = np.maximum(IN_STORY * in_title, IN_EVENT * is_named * np.maximum(in_event, in_lead))
         for place, (sentence, worth) in enumerate(zip(sentences, worths, strict=True)):
@@ -84,6 +85,10 @@ class Answers:
                 and (fit := fitting.fit(sentence))
             ):
                 yield _share(context, weights) + OWN * own + FIT * fit - TITLE * (place == 0), sentence
+
+
+def _in_a_title(strengths: Scores) -> Mask:
+    return np.asarray((strengths > IN_SUMMARY).any(axis=1))
 
 
 def _is_told(worths: Scores, weights: Scores, is_named: Mask) -> bool:

@@ -14,6 +14,7 @@ from newsdial.errors import Problem
 from newsdial.names import Name, known_names
 from newsdial.news.edition import ranking
 from newsdial.news.edition.answers import Answers
+from newsdial.news.edition.choosing import choose
 from newsdial.news.edition.gazetteer import key
 from newsdial.news.edition.genres import genre_called
 from newsdial.news.edition.relevance import Judge
@@ -21,8 +22,7 @@ from newsdial.news.edition.shelf import Mask, Places, Shelf
 from newsdial.news.edition.topics import Topics
 from newsdial.news.stories import Found, Query, Quote, Story
 
-_PROMINENCE_WEIGHT = 0.08  # it decides only among stories that are about as relevant
-_CLEAR_LEAD = 0.2  # in relevance
+_PROMINENCE_WEIGHT = 0.5  # among stories that are squarely about a topic, the bigger news comes first
 
 
 class Edition:
@@ -42,23 +42,16 @@ class Edition:
         shelf, now = self._shelf, self._now()
         chosen, prominence = self._filtered(query), ranking.prominence(shelf, now)
         if not query.topics:
-            if not (query.since or query.until):
-                chosen = (
-                    ranking.recent(shelf, now, chosen if query.outlet or query.genre else np.ones_like(chosen)) & chosen
-                )
-            places = ranking.varied(shelf, ranking.one_of_each_event(shelf, chosen, prominence), prominence)
-            return Found(self._stories(places[:limit]))
-        found = self._judge.relevance(query.topics)
-        score = found.score + _PROMINENCE_WEIGHT * np.sqrt(prominence)
-        places = ranking.one_of_each_event(shelf, chosen & found.about, score)
+            current = chosen if query.since or query.until else ranking.recent(shelf, now, chosen)
+            return Found(self._stories(ranking.front_page(shelf, current, prominence)[:limit]))
+        found = self._judge.relevance(query.topics, within=chosen)
+        score = found.score + _PROMINENCE_WEIGHT * found.by_words**2 * np.sqrt(prominence)
+        places = ranking.one_of_each_event(shelf, found.about, score)
         return Found(self._stories(places[:limit]), found.topics)
 
     def among(self, stories: Sequence[Story], topics: Sequence[str]) -> tuple[Story, ...]:
         """Those of the stories that the words mean, best first; only the clear winner if there is one."""
-        offered = {self._shelf.place_of[story.id]: story for story in stories if story.id in self._shelf.place_of}
-        found = self._judge.relevance(topics)
-        meant = sorted((place for place in offered if found.about[place]), key=lambda place: -found.score[place])
-        return tuple(offered[place] for place in meant if found.score[meant[0]] - found.score[place] < _CLEAR_LEAD)
+        return choose(self._shelf, self._judge, stories, topics)
 
     def reports(self, story: Story) -> tuple[Story, ...]:
         """The other reports of the story's event, other outlets' first."""
@@ -132,7 +125,7 @@ class Edition:
             return from_outlet
         if genre := genre_called(topic):
             return self._shelf.in_genre(genre)
-        return self._judge.relevance([topic]).about
+        return self._judge.relevance([topic], within=np.ones(len(self._shelf), dtype=bool)).about
 
 
 def _same_outlet(name: str, said: str) -> bool:

@@ -15,13 +15,12 @@ from newsdial.news.edition.english import is_common, is_proper
 from newsdial.news.edition.meaning import unpacked
 from newsdial.news.edition.terms import FUNCTION_TERMS, term, tokens
 
-SAME_EVENT = 0.45  # the likeness at which two groups merge
-WORDS_SHARE = 0.35  # of likeness; the rest is meaning
-WORDS_ALONE = 1.6  # brings word overlap to the scale of likeness while vectors are missing
-SAME_OUTLET = 0.83  # an outlet's stories share a style, and it seldom tells one thing twice
-NO_SHARED_NAME = 0.65  # two fires, or two arrests, read alike; their names tell them apart
-SPREAD = 0.2  # a big event has many angles, so its reports need be less alike than a pair
-LINK = 0.9  # of SAME_EVENT
+_SAME_EVENT = 0.475  # the likeness at which two groups merge
+_WORDS_SHARE = 0.3  # of likeness; the rest is meaning
+_WORDS_ALONE = 1.7  # brings word overlap to the scale of likeness while vectors are missing
+_SAME_OUTLET = 0.83  # an outlet's stories share a style, and it seldom tells one thing twice
+_NO_SHARED_NAME = 0.65  # two fires, or two arrests, read alike; their names tell them apart
+_SPREAD = 0.15  # a big event has many angles, so its reports need be less alike than a pair
 _TITLE_WEIGHT = 1.5
 _LEAST_OVERLAP = 0.08
 _NEIGHBOURS = 8
@@ -58,18 +57,19 @@ class _Report:
         return frozenset(term(token)[:5] for token in found if not token.endswith("day")) - FUNCTION_TERMS
 
 
-def regroup(db: sqlite3.Connection) -> dict[int, int]:
-    """The event of each story that is waiting for one, and of each story whose event has merged with another."""
+def regroup(db: sqlite3.Connection) -> Iterator[tuple[int, float, int]]:
+    """The event, typicality and number of each report of the events that the waiting stories join or begin."""
     reports = [_Report(*row) for row in db.execute(_REPORTS)]
     likeness = _Likeness(reports)
     groups = _settled_groups(reports)
     waiting = [place for place, report in enumerate(reports) if not report.grouped]
     for _, one, other in sorted((link for place in waiting for link in likeness.links(place)), reverse=True):
-        if groups[one] is not groups[other] and likeness.between(groups[one], groups[other]) >= SAME_EVENT:
+        if groups[one] is not groups[other] and likeness.between(groups[one], groups[other]) >= _SAME_EVENT:
             merged = sorted(groups[one] + groups[other])
             groups.update(dict.fromkeys(merged, merged))
-    events = [(report, reports[groups[place][0]].number) for place, report in enumerate(reports)]
-    return {report.number: event for report, event in events if not report.grouped or event != report.event}
+    for group in {groups[place][0]: groups[place] for place in waiting}.values():
+        for place, typical in zip(group, likeness.typicality(group), strict=True):
+            yield reports[group[0]].number, typical, reports[place].number
 
 
 def _settled_groups(reports: list[_Report]) -> dict[int, list[int]]:
@@ -93,12 +93,18 @@ class _Likeness:
     def links(self, place: int) -> Iterator[tuple[float, int, int]]:
         """The reports most like this one, if they are alike enough to be of one event."""
         for other in self._neighbours(place):
-            if other != place and (likeness := self._of(place, other)) >= LINK * SAME_EVENT:
+            if other != place and (likeness := self._of(place, other)) >= _SAME_EVENT / (1 + _SPREAD):
                 yield likeness, place, other
 
     def between(self, group: list[int], other: list[int]) -> float:
         pairs = list(product(group[-_COMPARED:], other[-_COMPARED:]))
-        return fmean(self._of(*pair) for pair in pairs) * (1 + SPREAD * (1 - 1 / len(pairs)))
+        return fmean(self._of(*pair) for pair in pairs) * (1 + _SPREAD * (1 - 1 / len(pairs)))
+
+    def typicality(self, group: list[int]) -> list[float]:
+        if len(group) < 3:
+            return [1] * len(group)
+        means = [fmean(self._of(one, other) for other in group[-_COMPARED:] if other != one) for one in group]
+        return [mean / max(means) for mean in means]
 
     def _neighbours(self, place: int) -> list[int]:
         shared = [(self._postings[t], weight) for t, weight in self._weights[place].items() if t in self._postings]
@@ -113,9 +119,9 @@ class _Likeness:
         first, second = self._weights[one], self._weights[other]
         overlap = sum(first[stem] * second[stem] for stem in first.keys() & second.keys())
         if self._reports[one].vector and self._reports[other].vector:
-            alike = WORDS_SHARE * overlap + (1 - WORDS_SHARE) * float(self._vectors[one] @ self._vectors[other])
+            alike = _WORDS_SHARE * overlap + (1 - _WORDS_SHARE) * float(self._vectors[one] @ self._vectors[other])
         else:
-            alike = WORDS_ALONE * overlap
+            alike = _WORDS_ALONE * overlap
         return alike * _plausibility(self._reports[one], self._reports[other])
 
 
@@ -124,8 +130,8 @@ def _plausibility(one: _Report, other: _Report) -> float:
     strangers = one.names and other.names and one.names.isdisjoint(other.names)
     return (
         math.exp(-((days / _FADE_DAYS) ** 2))
-        * (SAME_OUTLET if one.outlet == other.outlet else 1)
-        * (NO_SHARED_NAME if strangers else 1)
+        * (_SAME_OUTLET if one.outlet == other.outlet else 1)
+        * (_NO_SHARED_NAME if strangers else 1)
     )
 
 

@@ -1,49 +1,22 @@
 """Whether a sentence says what a question asks about, and holds something that could be the answer."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Self
-
-import numpy as np
 
 from newsdial.news.edition import shapes
+from newsdial.news.edition.clues import RELATED, SYNONYM, Clue
 from newsdial.news.edition.english import is_common
 from newsdial.news.edition.gazetteer import key, known_by_form
 from newsdial.news.edition.questions import Question
 from newsdial.news.edition.relevance import Judge
 from newsdial.news.edition.terms import terms
-from newsdial.news.edition.topics import Concept
 
-_RELATED = 0.9
-_UNRELATED, _SYNONYM = 0.4, 0.7  # cosines between words
 _BESIDE, _NEAR = 3, 8  # distances in words
 _MEMBER, _NAMED_MEMBER = 0.45, 0.36  # cosines with a category
 _ADJECTIVE_ENDINGS = ("an", "ese", "ish", "li", "ic")
 _NAMING = re.compile(r"\b(?:identified as|named|called|known as)\b")
 _LISTED_PLACES = ("country", "countries", "state", "states")
 _HINT = 0.3  # what a weak sign of an answer is worth
-
-
-@dataclass(frozen=True)
-class Clue:
-    """A concept of the question, with what each run of terms that could express it is worth."""
-
-    concept: Concept
-    worths: Mapping[str, float]
-
-    @classmethod
-    def of(cls, concept: Concept, judge: Judge) -> Self:
-        senses = None if concept.named else judge.senses()
-        near = senses.near_terms(concept.said) if senses else {}
-        worths = {run: float(np.interp(cosine, (_UNRELATED, _SYNONYM), (0, _RELATED))) for run, cosine in near.items()}
-        worths |= {" ".join(terms(form)): _RELATED for form in concept.related}
-        return cls(concept, worths | {" ".join(terms(form)): 1 for form in concept.forms})
-
-    def worth_in(self, text: str) -> float:
-        runs = f" {' '.join(terms(text))} "
-        return max((worth for run, worth in self.worths.items() if f" {run} " in runs), default=0)
 
 
 class Fitting:
@@ -88,7 +61,7 @@ class Fitting:
         if self._question.shape is shapes.NAME and self._focus:
             before = " ".join(span.string[: span.start()].split()[-2:])
             return bool(_NAMING.search(before)) or self._focus[0].worth_in(before) == 1
-        return all(clue.worth_in(_around(span, _NEAR)) >= _RELATED for clue in self._focus)
+        return all(clue.worth_in(_around(span, _NEAR)) >= RELATED for clue in self._focus)
 
     def _as_name(self, span: re.Match[str], kinds: tuple[str, ...]) -> float:
         """The first of the kinds is the likeliest. A name that the ontology lists is often only background."""
@@ -113,7 +86,7 @@ class Fitting:
             float(senses.model.vector(span[0].lower()) @ senses.model.vector(category.concept.said)) if senses else 0
         )
         if not shapes.is_name(span):
-            return cosine if _MEMBER < cosine < _SYNONYM and is_common(span[0]) else 0
+            return cosine if _MEMBER < cosine < SYNONYM and is_common(span[0]) else 0
         belongs = category.worth_in(_around(span, _BESIDE)) > 0 or cosine > _NAMED_MEMBER
         return float(belongs and all(name.kind != "LOCATION" for name in known_by_form().get(key(span[0]), ())))
 

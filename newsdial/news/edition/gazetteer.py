@@ -26,8 +26,11 @@ def known_by_form() -> dict[Key, list[Name]]:
     """A name whose own value is the form comes before those that have it as an alias."""
     names = [*_places(), *(name for kind in _OTHER_KINDS for name in known_names(kind))]
     by_form = defaultdict(list)
-    for form, name in [(name.value, name) for name in names] + [(a, name) for name in names for a in name.aliases]:
-        by_form[key(form)].append(name)
+    for name in names:
+        by_form[key(name.value)].append(name)
+    for name in names:
+        for alias in name.aliases:
+            by_form[key(alias)].append(name)
     return dict(by_form)
 
 

@@ -10,9 +10,11 @@ from newsdial.news.edition.terms import terms
 from newsdial.paths import ONTOLOGY
 from newsdial.text import words
 
-_ENOUGH_CUES = 3  # a cue counts 2 in the title and 1 in the summary
+_ENOUGH_CUES = 3
 _CLOSE = 0.26  # cosine with the mean of a genre's cues
 _AHEAD = 0.04  # of the next genre
+_BEHIND = 0.1  # the best genre
+_PLACES = ("world", "local")  # these say where a story is, which its meaning does not
 _WITHIN = {"music": "entertainment"}
 
 
@@ -26,15 +28,23 @@ def genres_by_words(
 ) -> set[str]:
     """The title and summary come as terms."""
     title_runs, summary_runs = _runs(title), _runs(summary[:60])
-    cued = {g for g, cues in _cues().items() if 2 * len(cues & title_runs) + len(cues & summary_runs) >= _ENOUGH_CUES}
+    # A title counts double, and must do by itself if there is no summary.
+    marks = {
+        genre: 2 * len(cues & title_runs) + len(cues & (summary_runs or title_runs)) for genre, cues in _cues().items()
+    }
+    cued = {genre for genre, count in marks.items() if count >= _ENOUGH_CUES}
     # Publishers file a story under many categories. Only the first is its section.
     labels = [*sections, *(part for category in categories[:1] for part in category.split(">"))]
     return _widened(cued | set(filter(None, map(genre_called, labels))))
 
 
-def genres_by_meaning(model: Meaning, vector: Floats) -> set[str]:
-    (best, genre), (second, _), *_ = sorted(((float(c @ vector), g) for g, c in _centres(model).items()), reverse=True)
-    return _widened({genre}) if best >= _CLOSE and best - second >= _AHEAD else set()
+def genres_by_meaning(model: Meaning, vector: Floats, by_words: set[str]) -> set[str]:
+    """Adds a genre that the story is plainly of, and drops those that its words or section only suggested."""
+    cosines = {genre: float(centre @ vector) for genre, centre in _centres(model).items()}
+    best, second, *_ = sorted(cosines, key=lambda genre: -cosines[genre])
+    kept = {genre for genre in by_words if cosines.get(genre, 1) > cosines[best] - _BEHIND}
+    is_plain = cosines[best] >= _CLOSE and cosines[best] - cosines[second] >= _AHEAD
+    return _widened(kept | {best} if is_plain else kept)
 
 
 def _widened(genres: set[str]) -> set[str]:
@@ -62,7 +72,7 @@ def _cues() -> dict[str, frozenset[str]]:
 
 @cache
 def _centres(model: Meaning) -> dict[str, Floats]:
-    return {genre.value: _centre(model, genre.forms) for genre in _cue_lists()}
+    return {genre.value: _centre(model, genre.forms) for genre in _cue_lists() if genre.value not in _PLACES}
 
 
 def _centre(model: Meaning, cues: Sequence[str]) -> Floats:

@@ -18,8 +18,13 @@ SCHEMA = """
 -- Each column holds terms.terms() of its text. Tags are the publisher's categories and sections.
 CREATE VIRTUAL TABLE story_terms USING fts5(title, summary, tags, tokenize = "ascii tokenchars '_'");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(story_terms, row);
--- Reports of one event share its number. `grouped` is NULL for a new story, 0 for one with a new vector, and then 1.
-CREATE TABLE story_facts (number INTEGER PRIMARY KEY, event INTEGER NOT NULL, genres TEXT NOT NULL, grouped INTEGER);
+CREATE TABLE story_facts (
+    number INTEGER PRIMARY KEY,
+    genres TEXT NOT NULL,
+    event INTEGER NOT NULL,  -- the number of its first report
+    typical REAL NOT NULL DEFAULT 1,  -- 1 for the report that is most like the event's others
+    grouped INTEGER  -- NULL while the story is new, 0 while its vector is, and then 1
+);
 CREATE TABLE story_vectors (number INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE word_vectors (term TEXT PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE names (kind TEXT NOT NULL, value TEXT NOT NULL, aliases TEXT NOT NULL, mentions INTEGER NOT NULL);
@@ -76,7 +81,7 @@ def _index_words(
     title_terms, summary_terms = terms(title), terms(summary)
     genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines())
     # Another instance may have indexed or deleted the story since it was read.
-    fact = "INSERT OR IGNORE INTO story_facts SELECT number, number, ?, NULL FROM stories WHERE number = ?"
+    fact = "INSERT OR IGNORE INTO story_facts (number, event, genres) SELECT number, number, ? FROM stories WHERE number = ?"
     if db.execute(fact, (" ".join(sorted(genres)), number)).rowcount:
         columns = map(" ".join, (title_terms, summary_terms, terms(" and ".join(tags))))
         db.execute("INSERT INTO story_terms (rowid, title, summary, tags) VALUES (?, ?, ?, ?)", (number, *columns))
@@ -95,7 +100,7 @@ def _index_meanings(db: sqlite3.Connection, model: Meaning, rows: list[tuple[int
     with _writing(db):
         db.executemany("INSERT OR IGNORE INTO word_vectors VALUES (?, ?)", word_vectors)
         for (number, _, _, by_words), vector in zip(rows, vectors, strict=True):
-            genres = " ".join(sorted(set(by_words.split()) | genres_by_meaning(model, vector)))
+            genres = " ".join(sorted(genres_by_meaning(model, vector, set(by_words.split()))))
             if db.execute("UPDATE story_facts SET genres = ?, grouped = 0 WHERE number = ?", (genres, number)).rowcount:
                 db.execute("INSERT OR REPLACE INTO story_vectors VALUES (?, ?)", (number, packed(vector)))
 
@@ -119,6 +124,6 @@ def _store_names(db: sqlite3.Connection, since: float) -> None:
 
 
 def _store_events(db: sqlite3.Connection) -> None:
-    changes = [(event, number) for number, event in regroup(db).items()]
+    changes = list(regroup(db))
     with _writing(db):
-        db.executemany("UPDATE story_facts SET event = ?, grouped = 1 WHERE number = ?", changes)
+        db.executemany("UPDATE story_facts SET event = ?, typical = ?, grouped = 1 WHERE number = ?", changes)

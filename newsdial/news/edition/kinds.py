@@ -9,19 +9,21 @@ from newsdial.news.edition.terms import word_set
 
 _HEAD_WORDS = {
     "EVENT": word_set("""
-        awards championship championships classic conference convention conventions cup day expo fair festival fest games marathon
-        olympics open prix prize series summit tour tournament war week hurricane storm typhoon cyclone
+        awards championship championships classic conference convention conventions cup day expo fair festival fest
+        games marathon olympics open prix prize series summit tour tournament war week hurricane storm typhoon cyclone
     """),
     "ORGANIZATION": word_set("""
-        academy administration agency airlines airways army assembly association authority bank board bureau church club
-        college commission committee company congress corp corporation corps council court department fc federation
-        force forces foundation fund group guard hospital inc institute league ltd ministry museum navy news office
-        organisation organization parliament party police school senate service services society union united university
+        academy administration agency airlines airways army assembly association authority bank board bureau church
+        club college commission committee company congress corp corporation corps council court department fc
+        federation force forces foundation fund group guard hospital inc institute league ltd ministry museum navy news
+        office organisation organization parliament party police school senate service services society union united
+        university
     """),
     "LOCATION": word_set("""
         airport avenue bay beach boulevard bridge canal cape center centre city coast county creek district falls fort
-        garden gulf hall heights hill hills island islands isle lake mount mountain mountains ocean park port province pradesh
-        region river road san sea square stadium state station strait street tower pradesh governorate town valley village north south east west
+        garden gulf hall heights hill hills island islands isle lake mount mountain mountains ocean park port province
+        pradesh region river road san sea square stadium state station strait street tower pradesh governorate town
+        valley village north south east west
     """),
 }
 _PLACE_ENDINGS = ("abad", "burg", "bury", "pur", "shire", "stan", "town", "ville")

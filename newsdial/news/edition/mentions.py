@@ -1,4 +1,4 @@
-"""Finds the runs of capitalised words that are names. A capital proves nothing in title case or at a sentence's start."""
+"""Finds the runs of capitals that are names. A capital proves nothing in title case or at a sentence's start."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,15 +10,15 @@ from newsdial.news.edition.terms import FUNCTION_WORDS, is_title_case, undotted,
 
 ROLES = word_set("""
     mr mrs ms miss dr sir dame lord lady prof professor president premier minister chancellor secretary senator sen rep
-    representative congressman congresswoman governor gov mayor ambassador judge justice general gen colonel col admiral
-    major captain capt sergeant sgt lt sheriff chief chairman ceo director leader commissioner executive spokesman spokeswoman
-    spokesperson coach manager boss star actor actress singer rapper author correspondent envoy pm cm mp mla fm rev
-    ayatollah commander speaker democrat republican attorney officer founder
+    representative congressman congresswoman governor gov mayor ambassador judge justice general gen colonel col
+    admiral major captain capt sergeant sgt lt sheriff chief chairman ceo director leader commissioner executive
+    spokesman spokeswoman spokesperson coach manager boss star actor actress singer rapper author correspondent envoy
+    pm cm mp mla fm rev ayatollah commander speaker democrat republican attorney officer founder
 """)
 _NOT_NAMES = FUNCTION_WORDS | word_set("""
     monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
-    october november december jan feb aug sept sep oct nov dec i'm i've i'll i'd tv ok govt rs vs celsius fahrenheit mph english muslim muslims islamic
-    hindu hindus jewish catholic
+    october november december jan feb aug sept sep oct nov dec i'm i've i'll i'd tv ok govt rs vs celsius fahrenheit
+    mph english muslim muslims islamic hindu hindus jewish catholic
 """)
 _JOINERS = word_set("of de del da van von der bin al la le &")
 _OF_TAKERS = word_set("""

@@ -23,7 +23,8 @@ UNLISTED = 1000  # the position of a story that has dropped off its feeds
 
 _STORY = "id, title, summary, link, outlet, published, dated"
 _CURRENT = f"""
-SELECT {_STORY}, number, event, genres, coalesce((SELECT min(position) FROM listings WHERE story = id), {UNLISTED})
+SELECT {_STORY}, number, event, typical, genres,
+    coalesce((SELECT min(position) FROM listings WHERE story = id), {UNLISTED})
 FROM stories JOIN story_facts USING (number) WHERE +published > ? ORDER BY number
 """
 
@@ -32,8 +33,11 @@ class Shelf:
     def __init__(self, db: sqlite3.Connection, now: datetime) -> None:
         self._db, self._lock = db, threading.Lock()
         self._rows = self.select(_CURRENT, (now - WINDOW).timestamp())
-        columns = list(zip(*self._rows, strict=True)) or [()] * 11
-        ids, self.titles, self.summaries, _, outlets, published, dated, numbers, events, genres, positions = columns
+        columns = list(zip(*self._rows, strict=True)) or [()] * 12
+        ids, self.titles, self.summaries, _, outlets, published, dated = columns[:7]
+        numbers, events, typical, genres, positions = columns[7:]
+        self.typical: Scores = np.array(typical, dtype=float)
+        self.summarised: Mask = np.array(list(map(bool, self.summaries)), dtype=bool)
         self.place_of: dict[str, int] = dict(zip(ids, range(len(ids)), strict=True))
         self.published: Scores = np.array(published, dtype=float)
         self.dated: Mask = np.array(dated, dtype=bool)
@@ -86,7 +90,7 @@ class Shelf:
         sql = "SELECT group_concat(rowid) FROM story_terms WHERE story_terms MATCH ?"
         numbers = np.fromstring(self.select(sql, f"{{{columns}}}: ({query})")[0][0] or "", dtype=np.intp, sep=",")
         places = np.searchsorted(self.numbers[:-1], numbers)
-        return places[self.numbers[places] == numbers]  # a later refresh may have added others
+        return np.asarray(places[self.numbers[places] == numbers])  # a later refresh may have added others
 
 
 def _story(story_id: str, title: str, summary: str, link: str, outlet: str, published: float, dated: int) -> Story:

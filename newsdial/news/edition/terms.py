@@ -20,6 +20,10 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# Stemming would turn these into other words: "training" is not about trains.
+_UNSTEMMED = word_set("""
+    animation bowling boxing cycling engineering gaming housing marketing mining parking premiere trained training
+""")
 FUNCTION_WORDS = word_set("""
     a about above after again against all also am amid among an and any anyone anything are around as at be because been
     before being between both but by can could did didn't do does doesn't doing don't down during each even ever for
@@ -56,6 +60,8 @@ def term(token: str) -> str:
     word = "".join(words(token)).replace("'", "")
     if token.isupper() and is_common(word):
         return word + _ACRONYM_MARK
+    if word in _UNSTEMMED:
+        return word
     if not is_word(word):
         word = re.sub("[iy]y$", "y", word)  # outlets differ over Zelensky, Zelenskyy and Zelenskiy
     return _DIGITS.get(word) or str(Stemmer("english", 0).stemWord(word))  # one stemmer cannot serve two threads

@@ -133,7 +133,7 @@ def _related_words() -> frozenset[Key]:
 
 @cache
 def _related() -> dict[Key, list[str]]:
-    related = defaultdict(list)
+    related: dict[Key, list[str]] = defaultdict(list)
     for entry in read_class("TOPIC", ONTOLOGY / "related.txt"):
         for topic in entry.value.split(","):
             related[terms(topic.lower())] += [*entry.value.split(", "), *entry.aliases]

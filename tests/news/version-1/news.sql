@@ -45,8 +45,13 @@ INSERT INTO revision VALUES (0);
 -- Each column holds terms.terms() of its text. Tags are the publisher's categories and sections.
 CREATE VIRTUAL TABLE story_terms USING fts5(title, summary, tags, tokenize = "ascii tokenchars '_'");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(story_terms, row);
--- Reports of one event share its number. `grouped` is NULL for a new story, 0 for one with a new vector, and then 1.
-CREATE TABLE story_facts (number INTEGER PRIMARY KEY, event INTEGER NOT NULL, genres TEXT NOT NULL, grouped INTEGER);
+CREATE TABLE story_facts (
+    number INTEGER PRIMARY KEY,
+    genres TEXT NOT NULL,
+    event INTEGER NOT NULL,  -- the number of its first report
+    typical REAL NOT NULL DEFAULT 1,  -- 1 for the report that is most like the event's others
+    grouped INTEGER  -- NULL while the story is new, 0 while its vector is, and then 1
+);
 CREATE TABLE story_vectors (number INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE word_vectors (term TEXT PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE names (kind TEXT NOT NULL, value TEXT NOT NULL, aliases TEXT NOT NULL, mentions INTEGER NOT NULL);
@@ -63,6 +68,6 @@ INSERT INTO listings (story, feed, position) VALUES ('f9bd251a9e2e2185', 1, 1);
 INSERT INTO articles (story, text) VALUES ('d99aaebe2cba8928', 'The ferry sails at nine.');
 INSERT INTO story_terms (rowid, title, summary, tags) VALUES (1, 'ferri return', 'it was away for repair', 'top');
 INSERT INTO story_terms (rowid, title, summary, tags) VALUES (2, 'librari shut', '', 'top');
-INSERT INTO story_facts (number, event, genres, grouped) VALUES (1, 1, '', 1);
-INSERT INTO story_facts (number, event, genres, grouped) VALUES (2, 2, '', 1);
+INSERT INTO story_facts (number, genres, event, typical, grouped) VALUES (1, '', 1, 1.0, 1);
+INSERT INTO story_facts (number, genres, event, typical, grouped) VALUES (2, '', 2, 1.0, 1);
 PRAGMA user_version = 1;
