@@ -27,7 +27,8 @@ from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context, Decoder, Reading, Understanding
 from newsdial.tts.wording import Wording
 
-_NEWS_WAIT = 8.0  # seconds; only when what is stored is stale and its refresh is under way
+# Seconds to wait for a refresh under way, when the stored news is stale and when there is none.
+_STALE_WAIT, _EMPTY_WAIT = 1.5, 8.0
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class Conversation:
 
     def plan(self, recognition: Recognition, understanding: Understanding) -> Turn:
         if understanding.best.act.type in NEEDS_NEWS:
-            self.newsroom.wait_for_news(_NEWS_WAIT)
+            self.newsroom.wait_for_news(_STALE_WAIT if self.newsroom.edition.outlets else _EMPTY_WAIT)
         typed = [hypothesis.posterior for hypothesis in recognition.nbest] == [1.0]
         scene = replace(self._scene(), heard=understanding.heard, typed=typed)
         after, reply = manager.step(scene, understanding, self._policy)

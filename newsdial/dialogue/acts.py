@@ -52,6 +52,7 @@ CONTROLS: dict[str, Handler] = {
     "LONGER_PAUSES": voice.nudge("pause", 0.5),
     "SHORTER_PAUSES": voice.nudge("pause", -0.5),
     "HELP": manners.give_help,
+    "HELLO": manners.hello,
     "THANKS": manners.thanks,
     "AFFIRM": manners.affirm,
     "NEGATE": manners.negate,

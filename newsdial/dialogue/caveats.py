@@ -28,7 +28,7 @@ def greet(scene: Scene) -> State:
         lines = say("greeting.again")
     else:
         scene = scene.having(hints={**scene.state.hints, "welcome": 1})
-        lines = say("greeting.first", topic=example_topic(scene))
+        lines = say("greeting.first", topic=example_topic(scene), wake=scene.settings.wake_phrase)
     if scene.desk.is_sample:  # stored news is left out: it is being refreshed, and is judged when it is asked for
         scene, lines = scene.having(warned=True), lines + caveat(scene)
     if scene.state.bookmark:

@@ -18,6 +18,7 @@ from newsdial.slu.acts import Act, Understanding
 
 _STRAY = 0.5  # speech this likely to be for someone else gets no reply
 _MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
+_GO_ON = {"MORE", "DEEPER", "RESUME", "READNEWS"}  # as good as a yes to an offer of news
 
 
 def step(scene: Scene, understanding: Understanding, policy: Policy) -> tuple[State, Reply]:
@@ -76,7 +77,8 @@ def _meant(act: Act, state: State) -> Act:
 def _answer(act: Act, question: Question) -> Act | None:
     options = question.options
     if question.kind == "yes_no":
-        return options[0] if act.type == "AFFIRM" else None
+        goes_on = act.type in _GO_ON and not act.slots and not question.in_doubt and options[0].type not in CHANGES
+        return options[0] if act.type == "AFFIRM" or goes_on else None
     if question.kind != "choice" or act.type not in ("READNEWS", "LISTNEWS"):
         return None
     if not question.in_doubt:  # which story? Only words that point at one answer that

@@ -11,8 +11,12 @@ from newsdial.sentences import split_sentences
 _CURRENT = timedelta(days=1)
 
 
+def full_stopped(text: str) -> str:
+    return text if text.rstrip("'\"’”").endswith((".", "?", "!")) else f"{text}."
+
+
 def headline(story: Story, number: int | None = None) -> Line:
-    title = story.title if story.title.rstrip("'\"’”").endswith((".", "?", "!")) else f"{story.title}."
+    title = full_stopped(story.title)
     return Line(f"{number}. {title}" if number else title, story, opens="story")
 
 

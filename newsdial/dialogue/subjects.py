@@ -36,7 +36,14 @@ def in_context(act: Act, last: Act | None) -> Act:
     replaced = {slot.name for slot in act.slots}
     if replaced & _SUBJECT_SLOTS:
         replaced |= _SUBJECT_SLOTS
-    return replace(act, slots=without(last, *replaced).slots + act.slots)
+    carried = tuple(replace(slot, words="") for slot in without(last, *replaced).slots)
+    return replace(act, slots=carried + act.slots)
+
+
+def incidental(act: Act) -> tuple[str, ...]:
+    """Filters not worth an empty answer: a genre beside a topic, and any that was carried over rather than said."""
+    filters = (slot for slot in act.slots if slot.name not in TOPIC_SLOTS and values(act, TOPIC_SLOTS))
+    return tuple(slot.name for slot in filters if slot.name == "genre" or (slot.name != "exclude" and not slot.words))
 
 
 def query_for(act: Act, now: datetime) -> Query:

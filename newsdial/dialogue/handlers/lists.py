@@ -7,7 +7,7 @@ from newsdial.dialogue.passages import entry
 from newsdial.dialogue.phrases import age, counted, outlet_name, phrase, say
 from newsdial.dialogue.scene import Lines, Scene
 from newsdial.dialogue.state import Listing, Question, State, Track
-from newsdial.dialogue.subjects import describe, named, query_for, without
+from newsdial.dialogue.subjects import describe, incidental, named, query_for, without
 from newsdial.news.stories import Query, Story
 from newsdial.slu.acts import Act, Slot
 from newsdial.text import words
@@ -16,8 +16,10 @@ LONGEST = 60
 
 
 def list_news(scene: Scene, act: Act, lead: Lines = ()) -> State:
-    scene = scene.having(request=act)
     listing = find(scene, act)
+    if not listing.stories and (names := incidental(act)):
+        return list_news(scene, without(act, *names), lead)
+    scene = scene.having(request=act)
     if not listing.stories:
         return nothing_found(scene, act)
     return read_page(scene, listing, 0, lead + say("list.opening", subject=listing.subject))
@@ -99,7 +101,7 @@ def nothing_found(scene: Scene, act: Act) -> State:
     if not scene.edition.search(Query(outlet=query.outlet), 1).stories:
         return _no_current_news(scene, query.outlet)
     lines = say("empty.subject", subject=describe(act, query))
-    for slot in ("when", "source", "genre"):
+    for slot in ("when", "source"):
         wider = without(act, slot)
         if act.value(slot) and named(wider) and (stories := find(scene, wider).stories):
             offer = say(f"empty.other_{slot}", stories=counted(len(stories), "story")) + say("ask.hear")

@@ -11,7 +11,9 @@ from newsdial.slu.acts import Act
 
 
 def example_topic(scene: Scene) -> str:
-    return next((name.value for name in scene.edition.names if name.kind == "LOCATION"), "science")
+    """A place in today's news. Longer names tend to need a "the"."""
+    places = (name.value for name in scene.edition.names if name.kind == "LOCATION")
+    return next((place for place in places if place.istitle() and " " not in place), "science")
 
 
 def give_help(scene: Scene, act: Act) -> State:
@@ -23,12 +25,18 @@ def give_help(scene: Scene, act: Act) -> State:
         moment = state.question.kind
     else:
         moment = "start" if state.track is None else "list" if state.track.kind == "list" else "story"
-    lines = say(f"help.{moment}", topic=example_topic(scene)) + (() if moment == "everything" else say("help.again"))
+    lines = say(f"help.{moment}", topic=example_topic(scene), wake=scene.settings.wake_phrase) + (
+        () if moment == "everything" else say("help.again")
+    )
     return scene.tell("help", lines, state.question)
 
 
 def goodbye(scene: Scene, act: Act) -> State:
     return replace(scene.state, airing=Airing(Reply("goodbye", say("manners.goodbye"), ends=True)), question=None)
+
+
+def hello(scene: Scene, act: Act) -> State:
+    return scene.tell("help", say("manners.hello"))
 
 
 def thanks(scene: Scene, act: Act) -> State:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from newsdial.dialogue.handlers.lists import find, list_news
 from newsdial.dialogue.handlers.reading import article_of
-from newsdial.dialogue.passages import credit
+from newsdial.dialogue.passages import credit, full_stopped
 from newsdial.dialogue.phrases import say
 from newsdial.dialogue.reply import Line
 from newsdial.dialogue.scene import Scene
@@ -22,7 +22,11 @@ def answer(scene: Scene, act: Act) -> State:
         if related:
             return list_news(scene, replace(act, type="LISTNEWS"), lead=say("answer.unknown"))
         return scene.tell("empty", say("answer.unknown"))
-    lines = (Line(quote.sentence, quote.story, opens="paragraph"), credit(quote.story, scene.now), *say("ask.read_on"))
+    lines = (
+        Line(full_stopped(quote.sentence), quote.story, opens="paragraph"),
+        credit(quote.story, scene.now),
+        *say("ask.read_on"),
+    )
     scene = scene.having(story=quote.story, track=None)
     return scene.offer("answer", lines, Act("WHOLE", (Slot("position", "this"),)))
 

@@ -1,0 +1,96 @@
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from newsdial.asr.hypotheses import Recognition
+from newsdial.conversation.assembly import Options, open_conversation
+from newsdial.conversation.memory import Memory
+
+FEED = """<rss version="2.0"><channel><title>Quay Post</title><item><title>Harbour wall mended in Peru</title>
+<link>https://quay.example/wall</link><description>Masons have finished. Boats are back.</description>
+<pubDate>Thu, 13 Aug 2026 12:00:00 GMT</pubDate></item></channel></rss>"""
+
+
+def typed(text):
+    return Recognition.of([(text, 1.0)])
+
+
+@pytest.fixture
+def options(tmp_path):
+    (tmp_path / "feed.xml").write_text(FEED)
+    return Options(tmp_path / "home", (str(tmp_path / "feed.xml"),), now=datetime(2026, 8, 13, 14, tzinfo=UTC))
+
+
+def said(options, *requests):
+    with open_conversation(options) as conversation:
+        return [conversation.answer(typed(request)).reply.text for request in requests][-1]
+
+
+def test_a_prepared_turn_that_is_thrown_away_changes_nothing(options):
+    with open_conversation(options) as conversation:
+        conversation.prepare(typed("follow Peru"))
+        conversation.prepare(typed("faster"))
+        assert conversation.settings.words_per_minute == 175
+    assert "follow nothing" in said(options, "what am I following")
+
+
+def test_a_retracted_turn_is_taken_back_on_disk_too(options):
+    with open_conversation(options) as conversation:
+        conversation.commit(conversation.prepare(typed("follow Peru")))
+        conversation.retract()
+    assert "follow nothing" in said(options, "what am I following")
+
+
+def test_two_instances_keep_each_others_changes(options):
+    with open_conversation(options) as one, open_conversation(options) as other:
+        one.answer(typed("follow Peru"))
+        other.answer(typed("follow Chile"))
+    assert "Peru and Chile" in said(options, "what am I following")
+
+
+def test_a_saved_story_outlives_its_feed(options):
+    said(options, "read the story about Peru", "save that")
+    Path(options.feeds[0]).write_text(FEED.replace("wall", "gate").replace("Masons", "Smiths"))
+    assert "Masons have finished" in said(options, "my saved stories", "read the first one")
+
+
+def test_a_change_that_cannot_be_written_is_not_confirmed(options):
+    with open_conversation(options) as conversation:
+        with closing(sqlite3.connect(options.home / "listener.sqlite")) as store:
+            store.execute("CREATE TRIGGER full BEFORE INSERT ON topics BEGIN SELECT RAISE(ABORT, 'disk is full'); END")
+        reply = conversation.answer(typed("follow Peru")).reply
+        assert (reply.action, reply.text) == ("error", "I could not save that: disk is full.")
+        assert "follow nothing" in conversation.answer(typed("what am I following")).reply.text
+
+
+def test_a_mistake_in_the_settings_is_spoken_and_the_news_goes_on(options):
+    options.home.mkdir()
+    (options.home / "settings.toml").write_text("volume = loud\n")
+    reply = said(options, "top stories")
+    assert "line 1" in reply
+    assert "Harbour wall" in reply
+
+
+def test_old_news_is_announced_as_old(options):
+    later = Options(options.home, options.feeds, now=datetime(2026, 8, 18, 14, tzinfo=UTC))
+    assert said(later, "top stories").startswith("This is old news. The latest I have is from 5 days ago.")
+
+
+def test_sample_stories_never_turn_up_among_real_ones(options):
+    said(Options(options.home, sample=True), "read the story about the violin", "save that")
+    assert "no saved stories" in said(options, "my saved stories")
+
+
+def test_version_1_of_the_listeners_store_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "listener.sqlite")) as store:
+        store.executescript((Path(__file__).parent / "listener-1.sql").read_text())
+    with closing(Memory(tmp_path / "listener.sqlite", pytest.fail)) as memory:
+        state = memory.recall()
+    assert (state.preferences.followed, state.preferences.muted) == (("Peru",), ("sport",))
+    assert state.preferences.saved[0].article == ("Masons have finished.", "Boats are back.")
+    assert state.heard == {state.preferences.saved[0].story.id}
+    assert state.bookmark.lines[state.bookmark.cursor].text == "Boats are back."
+    assert state.hints == {"welcome": 1}
