@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from itertools import product
+from typing import Any, Literal
 
 from newsdial.errors import Problem
+
+Role = Literal["microphone", "loudspeaker"]
 
 _KINDS = {"microphone": "input", "loudspeaker": "output"}
 _LATENCY = 0.02  # seconds each way; less than this drops out
@@ -25,16 +28,29 @@ class Opened:
     notices: tuple[str, ...] = ()  # named devices that were missing
 
 
-def open_stream(wanted: Wanted, callback: Callable[..., None]) -> tuple[Any, Opened]:
-    """One stream serves both devices, so that each block heard is paired with the block that was played."""
-    sounddevice, notices = _portaudio(), list[str]()
-    loudspeaker = _choose(sounddevice, "loudspeaker", wanted.loudspeaker, notices)
-    if wanted.microphone is None:
-        stream = _first_that_opens(sounddevice.OutputStream, [loudspeaker], lambda *rest: callback(None, *rest))
-        return stream, Opened("", loudspeaker["name"], tuple(notices))
-    microphone = _choose(sounddevice, "microphone", wanted.microphone, notices)
-    stream = _first_that_opens(sounddevice.Stream, [microphone, loudspeaker], callback)
-    return stream, Opened(microphone["name"], loudspeaker["name"], tuple(notices))
+@dataclass(frozen=True)
+class Device:
+    name: str
+    rate: int
+    start: Callable[[], None]
+    notices: tuple[str, ...]
+
+
+def open_device(role: Role, name: str, callback: Callable[..., None]) -> Device:
+    """Each device has a stream of its own. A duplex one never catches up with the microphone after a stall."""
+    sounddevice = _portaudio()
+    usual, named = _find(sounddevice, role, name)
+    notices = () if named or not name else (f"I cannot find a {role} called {name}, so I am using the usual one.",)
+    device = named or usual
+    opener = sounddevice.InputStream if role == "microphone" else sounddevice.OutputStream
+    for rate, channels in product((48_000, round(device["default_samplerate"]), 16_000), (1, 2)):
+        try:
+            stream = opener(rate, rate // 100, device["index"], channels, latency=_LATENCY, callback=callback)
+        except sounddevice.PortAudioError as error:
+            cause = error.args[0]
+        else:
+            return Device(device["name"], rate, stream.start, notices)
+    raise Problem(f"I cannot open the {role} {device['name']}. {cause}. Another program may be using it.")
 
 
 def _portaudio() -> Any:
@@ -45,31 +61,11 @@ def _portaudio() -> Any:
     return sounddevice
 
 
-def _choose(sounddevice: Any, role: str, name: str, notices: list[str]) -> Any:
-    # Windows lists each device once for every host API, and a stream's two devices must share one.
-    devices = [
-        device
-        for device in sounddevice.query_devices()
-        if device[f"max_{_KINDS[role]}_channels"] and device["hostapi"] == sounddevice.default.hostapi
-    ]
+def _find(sounddevice: Any, role: Role, name: str) -> tuple[Any, Any]:
+    """The system's choice, and the first device whose name holds `name`, if any does."""
+    devices = [device for device in sounddevice.query_devices() if device[f"max_{_KINDS[role]}_channels"]]
     if not devices:
         raise Problem(f"I cannot find a {role}. Plug one in, or switch it on in the system's sound settings.")
-    usual = next((device for device in devices if device["index"] == sounddevice.default.device[_KINDS[role]]), None)
-    named = next((device for device in devices if name and name.strip().casefold() in device["name"].casefold()), None)
-    if name and not named:
-        notices.append(f"I cannot find a {role} called {name}, so I am using the usual one.")
-    return named or usual or devices[0]
-
-
-def _first_that_opens(stream: Callable[..., Any], devices: list[Any], callback: Callable[..., None]) -> Any:
-    indexes = [device["index"] for device in devices]
-    settings = {"device": indexes if len(indexes) > 1 else indexes[0], "latency": _LATENCY, "callback": callback}
-    own_rates = [round(device["default_samplerate"]) for device in devices]
-    for rate in dict.fromkeys([48_000, *own_rates, 16_000]):
-        for channels in (1, 2, (1, 2))[: len(devices) + 1]:
-            try:
-                return stream(samplerate=rate, blocksize=rate // 100, channels=channels, **settings)
-            except _portaudio().PortAudioError as error:
-                cause = error.args[0]
-    names = " and ".join(dict.fromkeys(device["name"] for device in devices))
-    raise Problem(f"I cannot open the sound device {names}. {cause}. Another program may be using it.")
+    usual = (device for device in devices if device["index"] == sounddevice.default.device[_KINDS[role]])
+    named = (device for device in devices if name and name.casefold() in device["name"].casefold())
+    return next(usual, devices[0]), next(named, None)

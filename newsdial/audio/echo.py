@@ -20,6 +20,7 @@ TAPS = 24  # frames: the delay and the reverberation together may last about hal
 BINS = FRAME + 1
 _RADIANS = np.linspace(0, np.pi, BINS, dtype=np.float32)  # that each bin turns through in one sample
 _PRIOR = np.outer(0.3 * 0.85 ** np.arange(TAPS), np.ones(BINS)).astype(np.float32)  # early echoes are likelier
+_VOICE_BINS = slice(8, 100)
 _CHANGE = 0.005  # of the echo path, each frame
 _MOST_DRIFT = 0.1  # samples a frame, or 300 parts in a million
 _ZEROS = np.zeros(FRAME, np.float32)
@@ -38,6 +39,7 @@ class Canceller:
         self._path: Spectrum = np.zeros((TAPS, BINS), np.complex64)
         self._doubt: Powers = _PRIOR  # the variance of the path
         self._room: Powers = np.zeros(BINS, np.float32)  # whatever is heard besides the echo
+        self._energies = np.zeros(2)  # lately, before and after subtracting
         self._drift = 0.0
         self._rested = 0  # frames
 
@@ -54,23 +56,37 @@ class Canceller:
         rest, loudness = microphone - echo, power(self._played)
         expected = ((power(self._path) + self._doubt) * loudness).sum(axis=0)
         self._learn(spectrum(_ZEROS, rest), spectrum(_ZEROS, echo), loudness)
+        self._watch_for_a_jump(microphone, rest)
         return Cancelled(rest, expected)
 
     def _catch_up(self) -> None:
         """The clocks went on drifting, and the laptop may have been moved."""
-        self._path = self._path * _advance(self._drift * self._rested)
+        self._path *= _advance(self._drift * self._rested)
         self._doubt = self._doubt + min(self._rested / 2000, 1.0) * power(self._path)
         self._rested = 0
 
     def _learn(self, error: Spectrum, echo: Spectrum, loudness: Powers) -> None:
         self._room = (self._room + power(error)) / 2
-        variance = (self._doubt * loudness).sum(axis=0) + 2 * self._room + 1e-6
+        variance = (self._doubt * loudness).sum(axis=0) + self._room / 2 + 1e-6
         gain = self._doubt / variance
         path = (self._path + gain * self._played.conj() * error) * self._follow_clocks(error, echo, variance)
         self._path = np.fft.rfft(np.fft.irfft(path)[:, :FRAME], 2 * FRAME)  # no tap may be longer than a frame
+        # Successive frames of speech are much alike, so each teaches less than an independent one would.
+        self._doubt = (1 - _CHANGE) * (1 - gain * loudness / 8) * self._doubt + _CHANGE * self._likely_change()
+
+    def _likely_change(self) -> Powers:
+        """An echo changes most where it is strong, but it may also move to another delay, or appear from nothing."""
         strength = power(self._path)
-        change = strength + 0.1 * strength.mean(axis=0) + 0.002 * _PRIOR  # an echo may move, or appear from nothing
-        self._doubt = (1 - _CHANGE) * (1 - gain * loudness / 2) * self._doubt + _CHANGE * change
+        at_that_delay = strength[:, _VOICE_BINS].mean(axis=1, keepdims=True)
+        change: Powers = (strength + at_that_delay) / 2 + 0.1 * strength.mean(axis=0) + 0.002 * _PRIOR
+        return change
+
+    def _watch_for_a_jump(self, microphone: Samples, rest: Samples) -> None:
+        """A dropout shifts the whole echo. Subtracting then adds noise, and it is quicker to start again."""
+        self._energies = 0.9 * self._energies + (microphone @ microphone, rest @ rest)
+        if self._energies[1] > 1.5 * self._energies[0] + 1e-3:
+            self._doubt = np.maximum(self._doubt, _PRIOR * power(self._path).sum(axis=0)[_VOICE_BINS].mean())
+            self._path, self._energies = np.zeros_like(self._path), np.zeros(2)
 
     def _follow_clocks(self, error: Spectrum, echo: Spectrum, variance: Powers) -> Spectrum:
         """Two devices' clocks drift apart, so the whole echo slides. A phase-locked loop slides the path with it."""

@@ -7,6 +7,7 @@ import contextlib
 import os
 import signal
 import threading
+from itertools import cycle
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Protocol
@@ -14,13 +15,14 @@ from typing import Any, Protocol
 import numpy as np
 
 from newsdial.audio.deck import Deck
-from newsdial.audio.devices import Wanted, open_stream
+from newsdial.audio.devices import Opened, Wanted, open_device
 from newsdial.audio.frames import Mark
-from newsdial.audio.framing import Framer
+from newsdial.audio.framing import Framer, Resampler
 from newsdial.audio.hearing import Hearing
 from newsdial.errors import Problem
 from newsdial.sound import Samples
 
+_LOUDSPEAKER_LOST = 500  # blocks of 10 ms heard while none was played
 _HISS = 1e-4  # too faint to hear. Bluetooth loudspeakers doze in true silence, and lose the next word waking up
 
 
@@ -36,39 +38,54 @@ def serve(pipe: Pipe, wanted: Wanted) -> None:
         os.dup2(nowhere.fileno(), 2)  # ALSA lists every device that it did not find
     with contextlib.suppress(OSError):
         try:
-            _Engine(pipe).run(wanted)
+            _Engine(pipe, wanted).run()
         except Problem as problem:
             pipe.send(problem)
+    os._exit(0)  # closing a stream can hang when its device has gone
 
 
 class _Engine:
-    def __init__(self, pipe: Pipe) -> None:
-        self._pipe = pipe
-        self._hearing = Hearing()
-        self._blocks: SimpleQueue[tuple[Samples, Samples, Mark]] = SimpleQueue()
-        self._hiss = np.random.default_rng(0).normal(0, _HISS, 400_000).astype(np.float32)
-        self._hissed = 0
+    def __init__(self, pipe: Pipe, wanted: Wanted) -> None:
+        self._pipe, self._hearing, self._listens = pipe, Hearing(), wanted.microphone is not None
+        self._heard: SimpleQueue[tuple[Samples, list[Samples]]] = SimpleQueue()
+        self._drawn: list[Samples] = []  # since the microphone's last block
+        self._mark = Mark()
+        self._loudspeaker = open_device("loudspeaker", wanted.loudspeaker, self._draw)
+        self._microphone = self._loudspeaker  # with no microphone, the loudspeaker keeps time
+        if wanted.microphone is not None:
+            self._microphone = open_device("microphone", wanted.microphone, self._capture)
+        self._deck = Deck(self._loudspeaker.rate)
+        self._hiss = cycle(np.random.default_rng(0).normal(0, _HISS, (100, self._loudspeaker.rate // 100)))
 
-    def run(self, wanted: Wanted) -> None:
-        stream, opened = open_stream(wanted, self._exchange)
-        rate = round(stream.samplerate)
-        self._deck = Deck(rate)
+    def run(self) -> None:
+        devices = dict.fromkeys([self._microphone, self._loudspeaker])
         threading.Thread(target=self._obey, daemon=True).start()
-        stream.start()
-        self._pipe.send(opened)
-        self._listen(Framer(rate), Framer(rate))
+        for device in devices:
+            device.start()
+        notices = tuple(notice for device in devices for notice in device.notices)
+        self._pipe.send(Opened(self._microphone.name, self._loudspeaker.name, notices))
+        self._listen(Resampler(self._microphone.rate), Resampler(self._loudspeaker.rate), Framer())
 
-    def _exchange(self, incoming: Samples | None, outgoing: Samples, count: int, *_: object) -> None:
-        played, mark = self._deck.draw(count)
-        self._hissed = (self._hissed + count) % (len(self._hiss) - count)
-        outgoing[:] = (played + self._hiss[self._hissed :][:count])[:, None]
-        self._blocks.put((np.zeros_like(played) if incoming is None else incoming[:, 0].copy(), played, mark))
+    def _draw(self, outgoing: Samples, count: int, *_: object) -> None:
+        played, self._mark = self._deck.draw(count)
+        outgoing[:] = (played + next(self._hiss))[:, None]
+        self._drawn.append(played)
+        if not self._listens:
+            self._capture(np.zeros_like(outgoing))
 
-    def _listen(self, microphone: Framer, loudspeaker: Framer) -> None:
-        while True:
-            heard, played, mark = self._blocks.get()
-            for pair in zip(microphone.frames(heard), loudspeaker.frames(played), strict=True):
-                self._pipe.send(self._hearing.hear(*pair, mark))
+    def _capture(self, incoming: Samples, *_: object) -> None:
+        drawn, self._drawn = self._drawn, []
+        self._heard.put((incoming[:, 0].copy(), drawn))
+
+    def _listen(self, microphone: Resampler, loudspeaker: Resampler, framer: Framer) -> None:
+        alone = 0
+        while alone < _LOUDSPEAKER_LOST:
+            heard, drawn = self._heard.get()
+            alone = 0 if drawn else alone + 1
+            for played in drawn:
+                framer.played(loudspeaker.resample(played))
+            for pair in framer.heard(microphone.resample(heard)):
+                self._pipe.send(self._hearing.hear(*pair, self._mark))
 
     def _obey(self) -> None:
         with contextlib.suppress(EOFError, OSError):
@@ -77,4 +94,4 @@ class _Engine:
                     self._deck.play(*order)
                 else:
                     self._deck.hush()
-        os._exit(0)  # newsdial has gone. Closing the stream could hang, if its device has gone too
+        os._exit(0)  # newsdial has gone

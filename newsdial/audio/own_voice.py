@@ -10,8 +10,6 @@ from newsdial.audio.frames import FRAME_SECONDS, Frame, decibels, joined
 from newsdial.sound import SPEECH_RATE, Samples
 
 LATEST_ECHO = 1.2  # seconds
-ALIKE = 0.6
-_ALIKE_AT_LENGTH = 0.45  # chance matches are weaker over seconds than over one word
 _WINDOW, _HOP = np.hanning(512).astype(np.float32), 160
 _VOICE_BINS = slice(4, 128)  # 125 Hz to 4 kHz
 _STRETCH = round(4 / FRAME_SECONDS)  # frames that the watch judges at a time
@@ -21,7 +19,7 @@ _HARMLESS_DB = -50.0
 
 @dataclass(frozen=True)
 class Likeness:
-    score: float  # a correlation
+    score: float  # the correlation, less the most that other speech reaches by chance
     delay: float  # seconds
 
 
@@ -30,7 +28,8 @@ def likeness(heard: Samples, played: Samples) -> Likeness:
     wanted, source = _spectrogram(heard), _spectrogram(played)
     wanted -= wanted.mean(axis=0)
     scores = [_correlation(wanted, source[end - len(wanted) : end]) for end in range(len(source), len(wanted) - 1, -1)]
-    return Likeness(max(scores), int(np.argmax(scores)) * _HOP / SPEECH_RATE)
+    by_chance = 0.38 + 0.32 * min(1.0, 0.4 * SPEECH_RATE / len(heard))  # one word resembles much; a sentence, little
+    return Likeness(max(scores) - by_chance, int(np.argmax(scores)) * _HOP / SPEECH_RATE)
 
 
 class EchoWatch:
@@ -57,7 +56,7 @@ def uncancelled_echo(frames: Sequence[Frame]) -> float | None:
     if decibels(microphone) - decibels(heard) > CANCELLED_DB or decibels(heard) < _HARMLESS_DB:
         return None
     match = likeness(heard, joined(frame.played for frame in frames))
-    return match.delay if match.score > _ALIKE_AT_LENGTH else None
+    return match.delay if match.score > 0 else None
 
 
 def _spectrogram(samples: Samples) -> Samples:

@@ -15,6 +15,7 @@ class Suppressor:
     def __init__(self) -> None:
         self._last = np.zeros(FRAME, np.float32)
         self._ringing: Powers = np.zeros(BINS, np.float32)
+        self._usual: Powers = np.zeros(BINS, np.float32)
         self._leak_db: Powers = np.zeros(BINS, np.float32)  # the residue, relative to the echo
 
     def suppress(self, cancelled: Cancelled) -> tuple[Samples, bool]:
@@ -30,5 +31,7 @@ class Suppressor:
         spread = self._ringing + 0.02 * self._ringing.mean()  # a loudspeaker that distorts fills every frequency
         residue: Powers = spread * 10 ** (self._leak_db / 10)
         if echo.sum() > 0.1:
-            self._leak_db = np.clip(self._leak_db + np.where(heard > residue, _RISE_DB, -_FALL_DB), -40, 20)
+            self._usual += (spread - self._usual) / 50
+            telling = spread / (spread + self._usual / 4)  # beside a faint echo, what is heard is the room's own noise
+            self._leak_db = np.clip(self._leak_db + telling * np.where(heard > residue, _RISE_DB, -_FALL_DB), -40, 20)
         return residue

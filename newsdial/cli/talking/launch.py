@@ -33,7 +33,7 @@ def launch(args: Namespace) -> None:
         model = models.recogniser(args.asr_model)
         threads = Threads(ThreadPoolExecutor(1), ThreadPoolExecutor(1), ThreadPoolExecutor(1))
         threads.renderer.submit(narrator.render, "Hello.", settings)  # loads the voice
-        ears = threads.learner.submit(Ears, model)
+        ears = threads.learner.submit(Ears, model, args.home)
         conversation = stack.enter_context(open_from(args))
         stack.enter_context(threads.interpreter)  # it finishes saving before the conversation closes
         stages = Stages(conversation, ears.result(), narrator, card)

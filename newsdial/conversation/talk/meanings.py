@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.audio.own_voice import ALIKE
 from newsdial.slu.acts import Act, Reading, Understanding
 from newsdial.text import words
 
-_ALIKE_IN_ITS_OWN_WORDS = 0.5
+_OWN_WORDS = 0.08  # what they add to the likeness of the sound
 _SHORTEST_WORD, _LONGEST_WORD = 0.06, 0.8  # seconds
 _SURE = 0.6
 _OPEN_ENDED = {"LISTNEWS", "READNEWS", "ASK", "NONE"}  # what a loose phrase such as "from the BBC" is taken for
@@ -16,7 +15,7 @@ _OPEN_ENDED = {"LISTNEWS", "READNEWS", "ASK", "NONE"}  # what a loose phrase suc
 def is_own_voice(likeness: float, recognition: Recognition, playing: str) -> bool:
     """Words alone cannot tell, because "yes" is the right answer to "yes or no?"."""
     quotes = bool(recognition.text) and _holds(words(playing), words(recognition.text))
-    return likeness > (_ALIKE_IN_ITS_OWN_WORDS if quotes else ALIKE)
+    return likeness + _OWN_WORDS * quotes > 0
 
 
 def may_be_stop(seconds: float, understanding: Understanding) -> bool:

@@ -61,7 +61,7 @@ class Speech:
         start, end = max(voiced.start - 5, 0), min(voiced.stop + 3, voiced.start + _COMPARED)
         played = joined(frame.played for frame in self._frames[max(start - _ECHO_FRAMES, 0) : end])
         heard = joined(frame.heard for frame in self._frames[start:end])
-        return likeness(heard, played).score if audible(played) else 0.0
+        return likeness(heard, played).score if audible(played) else -1.0
 
     def _voiced(self) -> range:
         voiced = [number for number, frame in enumerate(self._frames) if frame.voice and number >= self._start]

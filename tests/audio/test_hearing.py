@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+from benchmarks.talking.acoustics import Acoustics, Air, reverberant
+from newsdial.audio.frames import FRAME, FRAME_SECONDS, Mark, decibels, joined
+from newsdial.audio.hearing import Hearing
+from newsdial.audio.own_voice import likeness
+from newsdial.sound import SPEECH_RATE
+from tests.audio.voices import reading, said
+
+ROOMS = {
+    "plain copy": Acoustics(-6),
+    "reverberant": Acoustics(0, reverberant()),
+    "late": Acoustics(0, reverberant(), delay=0.25),
+    "clipping": Acoustics(0, reverberant(), clipping=0.3),
+    "drifting": Acoustics(0, reverberant(), drift=100),
+}
+
+
+def hear(acoustics, played, mouth=None, hearing=None):
+    air, hearing = Air(acoustics), hearing or Hearing()
+    mouth = np.zeros_like(played) if mouth is None else mouth
+    pairs = zip(played.reshape(-1, FRAME), mouth.reshape(-1, FRAME), strict=True)
+    return [hearing.hear(air.microphone(out) + spoken, out, Mark()) for out, spoken in pairs]
+
+
+def placed(samples, at, length):
+    return np.pad(samples, (round(at * SPEECH_RATE), round(length * SPEECH_RATE)))[: round(length * SPEECH_RATE)]
+
+
+def voiced(frames):
+    return [(number + 1) * FRAME_SECONDS for number, frame in enumerate(frames) if frame.voice]
+
+
+def removed(frames):
+    return decibels(joined(f.microphone for f in frames)) - decibels(joined(f.heard for f in frames))
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_its_own_reading_is_not_a_voice_but_a_word_said_over_it_is(room):
+    frames = hear(ROOMS[room], reading(12), placed(said("stop").samples, 11, 12))
+    assert removed(frames[400:550]) > 10
+    assert 11 < voiced(frames)[0] < 11.3
+    assert not any(frame.stubborn_echo for frame in frames)
+
+
+def test_a_word_said_over_the_reading_is_left_intact():
+    mouth = placed(said("stop").samples, 9, 10)
+    heard = joined(frame.heard for frame in hear(ROOMS["reverberant"], reading(10), mouth))
+    word = slice(9 * SPEECH_RATE, round(9.3 * SPEECH_RATE))
+    assert decibels(mouth[word]) - decibels((heard - mouth)[word]) > 10
+
+
+def test_the_canceller_recovers_when_a_dropout_shifts_the_echo():
+    hearing = Hearing()
+    hear(Acoustics(-6), reading(8), hearing=hearing)
+    assert removed(hear(Acoustics(-6, delay=0.11), reading(6), hearing=hearing)[200:]) > 12
+
+
+def test_an_echo_too_late_to_cancel_is_reported_with_its_delay():
+    delays = [f.stubborn_echo for f in hear(Acoustics(0, reverberant(), delay=0.8), reading(9)) if f.stubborn_echo]
+    assert delays == [pytest.approx(0.8, abs=0.03)]
+
+
+def test_the_end_of_speech_is_noticed_at_once():
+    speech = said("any news about the ferry")
+    times = voiced(hear(Acoustics(), np.zeros(4 * SPEECH_RATE, np.float32), placed(speech.samples, 1, 4)))
+    assert times[-1] == pytest.approx(1 + speech.seconds, abs=0.1)
+
+
+def test_a_word_is_still_heard_after_a_long_stretch_of_noise_and_the_noise_is_not():
+    noisy = Acoustics(noise=np.random.default_rng(1).normal(0, 0.025, 99_999).astype(np.float32))
+    times = voiced(hear(noisy, np.zeros(32 * SPEECH_RATE, np.float32), placed(said("next").samples, 30, 32)))
+    assert 30 < times[0] <= times[-1] < 30.7
+
+
+def test_an_echo_is_like_what_was_played_and_other_speech_is_not():
+    played = reading(3)
+    echo = joined(frame.microphone for frame in hear(Acoustics(0, reverberant(), 0.6, clipping=0.2), played))
+    assert likeness(echo[-16000:], played).score > 0 > likeness(said("go back").samples, played).score
