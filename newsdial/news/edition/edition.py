@@ -45,7 +45,9 @@ class Edition:
             current = chosen if query.since or query.until else ranking.recent(shelf, now, chosen)
             return Found(self._stories(ranking.front_page(shelf, current, prominence)[:limit]))
         found = self._judge.relevance(query.topics, within=chosen)
-        score = found.score + _PROMINENCE_WEIGHT * found.by_words**2 * np.sqrt(prominence)
+        score = (
+            found.score + _PROMINENCE_WEIGHT * found.by_words**2 * np.sqrt(prominence) - ranking.staleness(shelf, now)
+        )
         places = ranking.one_of_each_event(shelf, found.about, score)
         return Found(self._stories(places[:limit]), found.topics)
 

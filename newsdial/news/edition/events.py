@@ -5,25 +5,26 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from statistics import fmean
 
 import numpy as np
 
-from newsdial.news.edition.english import is_common, is_proper
+from newsdial.news.edition.english import is_common
+from newsdial.news.edition.gazetteer import key, known_by_form
 from newsdial.news.edition.meaning import unpacked
 from newsdial.news.edition.terms import FUNCTION_TERMS, term, tokens
 
-_SAME_EVENT = 0.475  # the likeness at which two groups merge
+_SAME_EVENT = 0.43  # the likeness at which two groups merge
 _WORDS_SHARE = 0.3  # of likeness; the rest is meaning
-_WORDS_ALONE = 1.7  # brings word overlap to the scale of likeness while vectors are missing
+_WORDS_ALONE = 1.5  # brings word overlap to the scale of likeness while vectors are missing
 _SAME_OUTLET = 0.83  # an outlet's stories share a style, and it seldom tells one thing twice
-_NO_SHARED_NAME = 0.65  # two fires, or two arrests, read alike; their names tell them apart
-_SPREAD = 0.15  # a big event has many angles, so its reports need be less alike than a pair
+_NO_SHARED_NAME = 0.55  # two fires, or two arrests, read alike; their names tell them apart
+_SPREAD = 0.3  # a big event has many angles, so its reports need be less alike than a pair
 _TITLE_WEIGHT = 1.5
 _LEAST_OVERLAP = 0.08
-_NEIGHBOURS = 8
+_NEIGHBOURS = 6
 _COMPARED = 6  # reports from each group, which bounds the cost of a huge event
 _LEAST_CORPUS = 300  # in a small store, a word shared by two stories of five is still a rare word
 _FADE_DAYS = 7  # likeness falls to about a third for reports this far apart
@@ -51,25 +52,26 @@ class _Report:
     @cached_property
     def names(self) -> frozenset[str]:
         """Their first letters only, so that "Russia" meets "Russian"."""
-        found = (
-            token for token in tokens(self.text) if token[0].isupper() and (is_proper(token) or not is_common(token))
-        )
+        capitalised = (token for token in tokens(self.text) if token[0].isupper())
+        found = (token for token in capitalised if not is_common(token) or key(token) in known_by_form())
         return frozenset(term(token)[:5] for token in found if not token.endswith("day")) - FUNCTION_TERMS
 
 
 def regroup(db: sqlite3.Connection) -> Iterator[tuple[int, float, int]]:
-    """The event, typicality and number of each report of the events that the waiting stories join or begin."""
+    """The event, typicality and number of each report of the events that have changed."""
     reports = [_Report(*row) for row in db.execute(_REPORTS)]
     likeness = _Likeness(reports)
     groups = _settled_groups(reports)
     waiting = [place for place, report in enumerate(reports) if not report.grouped]
-    for _, one, other in sorted((link for place in waiting for link in likeness.links(place)), reverse=True):
+    for _, one, other in sorted({link for place in waiting for link in likeness.links(place)}, reverse=True):
         if groups[one] is not groups[other] and likeness.between(groups[one], groups[other]) >= _SAME_EVENT:
             merged = sorted(groups[one] + groups[other])
             groups.update(dict.fromkeys(merged, merged))
-    for group in {groups[place][0]: groups[place] for place in waiting}.values():
-        for place, typical in zip(group, likeness.typicality(group), strict=True):
-            yield reports[group[0]].number, typical, reports[place].number
+    for group in {group[0]: group for group in groups.values()}.values():
+        event = reports[group[0]].number
+        if not all(reports[place].grouped and reports[place].event == event for place in group):
+            for place, typical in zip(group, likeness.typicality(group), strict=True):
+                yield event, typical, reports[place].number
 
 
 def _settled_groups(reports: list[_Report]) -> dict[int, list[int]]:
@@ -82,6 +84,7 @@ def _settled_groups(reports: list[_Report]) -> dict[int, list[int]]:
 class _Likeness:
     def __init__(self, reports: list[_Report]) -> None:
         self._reports = reports
+        self._measured = cache(self._measure)
         self._vectors = unpacked([report.vector for report in reports])
         self._weights = _tf_idf([_counts(report) for report in reports])
         postings = defaultdict(list)
@@ -93,12 +96,12 @@ class _Likeness:
     def links(self, place: int) -> Iterator[tuple[float, int, int]]:
         """The reports most like this one, if they are alike enough to be of one event."""
         for other in self._neighbours(place):
-            if other != place and (likeness := self._of(place, other)) >= _SAME_EVENT / (1 + _SPREAD):
-                yield likeness, place, other
+            if other != place and (likeness := self._of(place, other)) >= _SAME_EVENT / (1 + _SPREAD / 2):
+                yield likeness, min(place, other), max(place, other)
 
     def between(self, group: list[int], other: list[int]) -> float:
         pairs = list(product(group[-_COMPARED:], other[-_COMPARED:]))
-        return fmean(self._of(*pair) for pair in pairs) * (1 + _SPREAD * (1 - 1 / len(pairs)))
+        return fmean(self._of(*pair) for pair in pairs) * (1 + _SPREAD * (1 - 1 / min(len(group), len(other))))
 
     def typicality(self, group: list[int]) -> list[float]:
         if len(group) < 3:
@@ -116,6 +119,9 @@ class _Likeness:
         return [int(other) for other in near[np.argsort(-overlaps[near])[: _NEIGHBOURS + 1]]]
 
     def _of(self, one: int, other: int) -> float:
+        return self._measured(min(one, other), max(one, other))
+
+    def _measure(self, one: int, other: int) -> float:
         first, second = self._weights[one], self._weights[other]
         overlap = sum(first[stem] * second[stem] for stem in first.keys() & second.keys())
         if self._reports[one].vector and self._reports[other].vector:

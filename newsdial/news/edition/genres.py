@@ -10,7 +10,7 @@ from newsdial.news.edition.terms import terms
 from newsdial.paths import ONTOLOGY
 from newsdial.text import words
 
-_ENOUGH_CUES = 3
+_ENOUGH_CUES = 2  # one in the title counts double
 _CLOSE = 0.26  # cosine with the mean of a genre's cues
 _AHEAD = 0.04  # of the next genre
 _BEHIND = 0.1  # the best genre
@@ -28,11 +28,7 @@ def genres_by_words(
 ) -> set[str]:
     """The title and summary come as terms."""
     title_runs, summary_runs = _runs(title), _runs(summary[:60])
-    # A title counts double, and must do by itself if there is no summary.
-    marks = {
-        genre: 2 * len(cues & title_runs) + len(cues & (summary_runs or title_runs)) for genre, cues in _cues().items()
-    }
-    cued = {genre for genre, count in marks.items() if count >= _ENOUGH_CUES}
+    cued = {g for g, cues in _cues().items() if 2 * len(cues & title_runs) + len(cues & summary_runs) >= _ENOUGH_CUES}
     # Publishers file a story under many categories. Only the first is its section.
     labels = [*sections, *(part for category in categories[:1] for part in category.split(">"))]
     return _widened(cued | set(filter(None, map(genre_called, labels))))

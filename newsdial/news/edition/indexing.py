@@ -32,6 +32,8 @@ CREATE TRIGGER forget_story AFTER DELETE ON stories BEGIN
     DELETE FROM story_terms WHERE rowid = old.number;
     DELETE FROM story_facts WHERE number = old.number;
     DELETE FROM story_vectors WHERE number = old.number;
+    -- Leaves work for the next update, so that the names in this story are forgotten too.
+    UPDATE story_facts SET grouped = NULL WHERE number = (SELECT max(number) FROM story_facts);
 END
 """
 

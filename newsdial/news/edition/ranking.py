@@ -35,6 +35,11 @@ def recent(shelf: Shelf, now: datetime, among: Mask) -> Mask:
     return among & (age < float(age[among].min(initial=np.inf)) + _STALE)
 
 
+def staleness(shelf: Shelf, now: datetime) -> Scores:
+    """What a story loses in relevance by age: nothing at first, and most of 1 after a fortnight."""
+    return np.asarray(1 - 0.5 ** (np.maximum(ages(shelf, now) - _STALE, 0) / (2 * _STALE)))
+
+
 def prominence(shelf: Shelf, now: datetime) -> Scores:
     """From 0 to 1. Among the reports of an event, the one that makes the best lead scores highest."""
     pairs = np.unique(shelf.events * len(shelf.outlet_names) + shelf.outlets)

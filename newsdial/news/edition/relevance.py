@@ -15,6 +15,8 @@ from newsdial.news.edition.topics import Concept, Topics
 _RELATED = 0.7  # what a related word is worth beside the word itself
 _VAGUE_WEIGHT = 0.4
 _WORDS_WEIGHT = 0.7  # in ranking, beside meaning
+_TITLE_WORDS = 3  # this many concepts may be a quotation from a title
+_A_TITLE = 0.5  # what a title gains by holding them all
 _MOST_OF_A_TITLE = 0.7
 # Neither a story's cosine with a topic nor that of its nearest word can tell a present topic from an absent one.
 # Their sum can. These are on its scale.
@@ -38,7 +40,7 @@ class Relevance:
 class Judge:
     def __init__(self, shelf: Shelf, topics: Topics) -> None:
         self._shelf, self._topics = shelf, topics
-        self._mentions = lru_cache(maxsize=32)(shelf.mentions)
+        self._mentions = lru_cache(maxsize=128)(shelf.mentions)
         self._opening = threading.Lock()
         self._senses = cache(lambda: Senses.of(shelf))
 
@@ -92,7 +94,8 @@ class Judge:
         about, sense = self._about(concepts, strengths, within)
         weights = rarity(strengths) * [_VAGUE_WEIGHT if concept.vague else 1 for concept in concepts]
         by_words = np.average(np.sqrt(strengths), axis=0, weights=weights)
-        return Relevance(about, _WORDS_WEIGHT * by_words + sense, by_words, tuple(topics))
+        is_title = len(concepts) >= _TITLE_WORDS and np.all([self._mentions(c.forms) >= IN_TITLE for c in concepts], 0)
+        return Relevance(about, _WORDS_WEIGHT * by_words + sense + _A_TITLE * is_title, by_words, tuple(topics))
 
     def _about(self, concepts: list[Concept], strengths: Scores, within: Mask) -> tuple[Mask, Scores]:
         """Which stories are about the concepts, and how close each is in meaning to those that are not names."""
@@ -106,7 +109,7 @@ class Judge:
         wanted = [concept for concept, is_plain in zip(concepts, plain, strict=True) if is_plain]
         closeness = senses.closeness(" ".join(concept.said for concept in wanted))
         sense = closeness + _fit(senses, wanted, strengths[plain])
-        in_text = np.array([self._mentions(concept.forms) for concept in wanted]).min(axis=0)
+        in_text = np.array([self._mentions(concept.unmistakable) for concept in wanted]).min(axis=0)
         least = np.select([in_text >= IN_TITLE, in_text > IN_TAGS], [-1, _OTHER_SENSE], _SECOND_HAND)
         by_chance = senses.known & (closeness < least) & (not any(concept.genre for concept in wanted))
         needed = _STANDS_IN + _ALREADY_WIDENED * (len(wanted) == 1 and bool(wanted[0].related or wanted[0].genre))
@@ -135,4 +138,4 @@ def _most_of_a_title(names: Scores, others: Scores) -> Mask:
     """A long request may have a word or two wrong, but not a name."""
     held = np.vstack([names, others]) > 0
     share = np.average(held, axis=0, weights=rarity(held.astype(float)))
-    return np.asarray((names > 0).all(axis=0) & (held.sum(axis=0) >= 3) & (share >= _MOST_OF_A_TITLE))
+    return np.asarray((names > 0).all(axis=0) & (held.sum(axis=0) >= _TITLE_WORDS) & (share >= _MOST_OF_A_TITLE))

@@ -69,7 +69,7 @@ WHERE = Shape(
     _CAPITALISED,
     _CALENDAR,
     ("LOCATION", "ORGANIZATION", "PRODUCT", "EVENT", "PERSON"),
-    after=r"(?:in|at|near|on|from|to|off|across|outside|\w+ of)(?: the)?(?: \w+ern)?",
+    after=r"(?:in|at|near|on|from|to|off|across|between|into|outside|\w+ of)(?: the)?(?: \w+ern)?",
 )
 CAUSE = Shape(rf"\b(?:{_CAUSED}|after (?:being|it|he|she|they|\w+ing)|died? (?:of|from|after))\b")
 REASON = Shape(

@@ -40,7 +40,9 @@ def undotted(text: str) -> str:
 
 
 def is_title_case(text: str) -> bool:
-    long = [word for word in text.split() if len(word) > 3 and word.isalpha()]
+    long = [
+        word for word in _TOKEN.findall(text) if len(word) > 2 and word.isalpha() and word.lower() not in FUNCTION_WORDS
+    ]
     return sum(word[0].islower() for word in long) <= len(long) // 8
 
 

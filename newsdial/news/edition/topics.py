@@ -12,7 +12,7 @@ from newsdial.names import Name, read_class
 from newsdial.news.edition.english import is_common, is_proper
 from newsdial.news.edition.gazetteer import Key, key, known_by_form
 from newsdial.news.edition.genres import genre_called
-from newsdial.news.edition.terms import FUNCTION_WORDS, terms, tokens, word_set
+from newsdial.news.edition.terms import FUNCTION_WORDS, term, terms, tokens, word_set
 from newsdial.paths import ONTOLOGY
 
 MOST_WORDS = 40  # longer than any headline
@@ -40,6 +40,11 @@ class Concept:
     genre: str = ""
     kind: str = ""  # of name, if it is a known one
 
+    @property
+    def unmistakable(self) -> tuple[str, ...]:
+        """Its forms, and the related names: "NBA" has no other sense, as "train" has."""
+        return self.forms + tuple(form for form in self.related if not form.islower())
+
 
 class Topics:
     def __init__(self, todays: Sequence[Name]) -> None:
@@ -49,7 +54,7 @@ class Topics:
             for form in name.forms:
                 self._todays[key(form)].append(name)
             if len(full := key(name.value)) > 1:
-                self._bearers[full[-1]].add(full)
+                self._bearers[term(full[-1])].add(full)
 
     def concepts(self, topic: str) -> list[Concept]:
         said = tokens(topic)[:MOST_WORDS]
@@ -103,7 +108,7 @@ class Topics:
         own = {key(form) for form in name.forms}
         for form in name.forms:
             # A surname that someone else in the news bears does not stand for this person.
-            if name.kind != "PERSON" or len(short := key(form)) > 1 or self._bearers.get(short[0], own) & own:
+            if name.kind != "PERSON" or len(short := key(form)) > 1 or self._bearers.get(term(short[0]), own) & own:
                 yield form
 
 

@@ -59,6 +59,8 @@ CREATE TRIGGER forget_story AFTER DELETE ON stories BEGIN
     DELETE FROM story_terms WHERE rowid = old.number;
     DELETE FROM story_facts WHERE number = old.number;
     DELETE FROM story_vectors WHERE number = old.number;
+    -- Leaves work for the next update, so that the names in this story are forgotten too.
+    UPDATE story_facts SET grouped = NULL WHERE number = (SELECT max(number) FROM story_facts);
 END;
 INSERT INTO feeds (number, address, outlet, genre, etag, modified, digest, moved, tried, fetched, newest, not_before, failures, fault) VALUES (1, 'http://127.0.0.1:9/rss', 'Gull Gazette', 'top', '', '', '', '', 1786629600.0, 1786629600.0, 1786626000.0, 0.0, 0, '');
 INSERT INTO stories (number, id, title, summary, link, outlet, published, dated, categories, audio) VALUES (1, 'd99aaebe2cba8928', 'Ferry returns', 'It was away for repairs.', 'https://gazette.example/ferry-returns', 'Gull Gazette', 1786626000.0, 1, '', '');

@@ -1,0 +1,54 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("how many people died in the tonga ferry accident", ("12", "Twelve")),
+        ("how many passengers were saved from the ferry", ("58",)),
+        ("why did the ferry capsize", ("because of strong winds",)),
+        ("who was the captain of the ferry", ("Sione Vakalahi",)),
+        ("when was the captain arrested", ("Tuesday",)),
+        ("how strong was the quake in colombia", ("magnitude 6.2",)),
+        ("and do you know how old brandvold is", ("19",)),
+        ("where will the sleeper trains run from", ("Adelaide", "Australia")),
+    ],
+)
+def test_the_sentence_that_tells_is_quoted(day, question, answer):
+    quote = day.edition.answer(question, None)
+    assert any(words in quote.sentence for words in answer)
+    assert quote.sentence in f"{quote.story.title} {quote.story.summary}"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "how many people were injured in the colombia earthquake",
+        "how much does the malaria vaccine cost",
+        "how old is ilse marchetti",
+        "who makes the malaria vaccine",
+        "what was the name of the ferry",
+        "how many people died in the austria earthquake",
+        "what is the capital of kenya",
+        "how many died",
+    ],
+)
+def test_nothing_is_quoted_when_the_news_does_not_tell(day, question):
+    assert day.edition.answer(question, None) is None
+
+
+def test_a_bare_question_is_about_the_current_story(day):
+    edition = day.edition
+    assert edition.answer("how many died", edition.story("quake")).sentence == "Three people died."
+    assert edition.answer("how many died", edition.story("ferry")).story.id.startswith("ferry")
+    assert edition.answer("how many died", edition.story("tennis")) is None
+
+
+def test_a_question_that_names_another_story_leaves_the_current_one(day):
+    assert day.edition.answer("how many died in colombia", day.edition.story("ferry")).story.id == "quake"
+
+
+def test_the_article_is_read_too(day):
+    article = ["The company is small. Marchetti, 41, trained in Milan."]
+    quote = day.edition.answer("how old is she", day.edition.story("ballet"), article)
+    assert quote.sentence == "Marchetti, 41, trained in Milan."
