@@ -18,6 +18,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import soundfile
 
+from benchmarks import SHARED
 from benchmarks.loopback import serving
 from benchmarks.synthetic_news import PLACES, SUBJECTS, write_feeds
 from benchmarks.talking.outside import vosk_model
@@ -27,7 +28,7 @@ from newsdial.settings import Settings
 from newsdial.tts.narrator import Narrator
 
 ROOT = Path(__file__).parent.parent
-ATIS = ROOT.parent / "shared" / "data" / "atis"
+ATIS = SHARED / "atis"
 NEWSDIAL = (sys.executable, "-m", "newsdial")
 PROMPT_DRAWN = b"\x1b[?2004h"  # each prompt turns bracketed paste on
 DIALOGUE = (  # in an order that makes sense of each

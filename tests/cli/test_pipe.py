@@ -4,8 +4,8 @@ import subprocess
 import numpy as np
 import soundfile
 
-from newsdial.settings import Settings
-from newsdial.tts.narrator import Narrator
+from newsdial.cli.inputs import Hearing
+from newsdial.cli.scripting.speaker import open_speaker
 from tests.cli.world import NEWSDIAL
 
 KEYS = {"heard", "act", "confidence", "annotation", "slots", "action", "stories", "say", "spoken"}
@@ -61,9 +61,9 @@ def test_reset_forgets_what_was_heard_and_text_needs_no_recogniser(tmp_path):
 
 
 def test_audio_goes_through_the_recogniser(tmp_path, vosk_model):
-    with Narrator(tmp_path) as narrator:
-        sound = narrator.render("What is the news about Greece?", Settings())
-    stereo = np.repeat(np.pad(sound.at(44_100), 10_000)[:, None], 2, axis=1)
+    with open_speaker(Hearing(None, None)) as speaker:
+        sound = speaker.say("What is the news about Greece?")
+    stereo = np.repeat(sound.at(44_100)[:, None], 2, axis=1)
     soundfile.write(tmp_path / "ask.flac", stereo, 44_100)
     soundfile.write(tmp_path / "long.wav", np.zeros(31 * 8000), 8000)
     requests = [{"audio": str(tmp_path / name)} for name in ("long.wav", "ask.flac")]

@@ -2,10 +2,13 @@ import re
 from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from newsdial.cli.inputs import Hearing
 from newsdial.cli.scripting.expectations import Expectation, unmet
 from newsdial.cli.scripting.reading import read_script
+from newsdial.cli.scripting.speaker import open_speaker
 from newsdial.errors import Problem
 from tests.cli.world import write_feed
 
@@ -100,6 +103,14 @@ def test_a_failure_is_named_and_the_next_script_still_runs(newsdial, script, tmp
     result = newsdial("script", tmp_path / "absent.txt", failing)
     assert result.status == 1 and "0 passed, 2 failed" in result.out
     assert re.findall(r"script\.txt:(\d): ", result.out) == ["4", "5"]
+
+
+def test_the_user_sounds_the_same_at_every_run():
+    takes = []
+    for _ in range(2):
+        with open_speaker(Hearing(None, None)) as speaker:
+            takes.append(speaker.say("next").samples)
+    assert np.array_equal(*takes)
 
 
 def test_spoken_turns_go_through_the_recogniser(newsdial, script, vosk_model):

@@ -31,7 +31,9 @@ def picture(turn: Turn) -> Panel:
     grid.add_column()
     for title, part in _stages(turn):
         grid.add_row(title, part)
-    return Panel(grid, subtitle=_text(f"action: {turn.reply.action}", "bold"), subtitle_align="left", border_style="dim")
+    return Panel(
+        grid, subtitle=_text(f"action: {turn.reply.action}", "bold"), subtitle_align="left", border_style="dim"
+    )
 
 
 def _stages(turn: Turn) -> Iterator[tuple[str, RenderableType]]:

@@ -1,15 +1,15 @@
 """Plays a script against the real conversation."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from newsdial.asr.hypotheses import Recognition
 from newsdial.cli.inputs import wordless
 from newsdial.cli.options import open_from
 from newsdial.cli.scripting.expectations import Expectation, holds, unmet
 from newsdial.cli.scripting.reading import Run, Step
+from newsdial.cli.scripting.speaker import Speaker
 from newsdial.cli.transcript import Transcript
 from newsdial.conversation.conversation import Conversation, Turn
 from newsdial.dialogue.reply import Progress, Reply
@@ -20,7 +20,7 @@ Fault = tuple[int, str]  # a line of the script, and what was amiss there
 @dataclass(frozen=True)
 class Player:
     transcript: Transcript
-    voice: Callable[[str, Conversation], Recognition] | None  # how the user's words are heard when spoken
+    speaker: Speaker | None  # None when the turns are typed
 
     def play(self, runs: Sequence[Run], args: Namespace) -> Iterator[Fault]:
         for run in runs:
@@ -34,7 +34,7 @@ class Player:
     def _turn(self, step: Step, conversation: Conversation) -> Turn:
         if not step.recognition:
             return wordless(conversation.aside() or Reply("ignore"))
-        heard = self.voice(step.voiced, conversation) if self.voice and step.voiced else step.recognition
+        heard = self.speaker.heard(step.voiced, conversation) if self.speaker and step.voiced else step.recognition
         turn = conversation.commit(conversation.prepare(heard)) if step.interruption else conversation.answer(heard)
         self.transcript.user(turn)
         return turn
