@@ -4,7 +4,7 @@ The HVS model and the act detector judge each path's frame together, and the HVS
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,14 +18,14 @@ from newsdial.slu.detector import delexicalise
 from newsdial.slu.hvs.lexicon import Words
 from newsdial.slu.hvs.search import Chart
 from newsdial.slu.meaning import NONE, act_from, annotate
-from newsdial.slu.typos import spellings
 from newsdial.slu.trained import Trained, load
+from newsdial.slu.typos import spellings
 from newsdial.slu.values import Values
 
 MAX_WORDS = 50  # anything longer is not a request
 MAX_PATHS = 24
 NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
-HVS_WEIGHT, DETECTOR_WEIGHT = 0.3, 0.8
+HVS_WEIGHT, DETECTOR_WEIGHT = 0.3, 1.0
 FLOOR = 1e-9  # neither judge alone can rule a frame out
 OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
 _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")

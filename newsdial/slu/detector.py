@@ -15,6 +15,7 @@ from newsdial.slu.hvs.model import END, START, UNKNOWN
 
 Weights = NDArray[np.float32]
 _GROUP = dict.fromkeys(ENTITIES, "NAME")
+_ENDINGS = (("'s", ""), ("s", ""), ("ing", ""), ("ing", "e"), ("ed", ""), ("ed", "e"), ("ly", ""))
 
 
 def delexicalise(words: Words, names: Callable[[Words], list[Span]]) -> Words:
@@ -32,10 +33,18 @@ def features(words: Words, symbols: Words, known: Collection[str]) -> set[str]:
     """Words, neighbours and next-but-one neighbours, both as said and as classes, and the length."""
     found = {f"#{min(len(symbols), 6 + len(symbols) // 4, 11)}"}
     for sequence in {words, symbols}:
-        padded = [START, *(w if w in known or w.isupper() else UNKNOWN for w in sequence), END]
+        padded = [START, *(nearest(word, known) for word in sequence), END]
         found.update(padded[1:-1], map(" ".join, pairwise(padded)))
         found.update(map(" _ ".join, zip(padded, padded[2:], strict=False)))
     return found
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    """The word itself, or failing that one that differs only in its ending."""
+    if word in known or word.isupper():
+        return word
+    forms = (word[: -len(old)] + new for old, new in _ENDINGS if word.endswith(old) and len(word) > len(old) + 3)
+    return next((form for form in forms if form in known), UNKNOWN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +57,7 @@ class Detector:
     def judge(self, words: Words, symbols: Words) -> tuple[dict[str, float], float]:
         """The probability of each frame, and the chance that the words are a whole utterance."""
         rows = sorted(self.index[f] for f in features(words, symbols, self.index) if f in self.index)
-        frames, whole = probabilities(np.maximum(self.embedding[rows].sum(axis=0), 0) @ self.output)
+        frames, whole = probabilities(np.maximum(self.embedding[rows].sum(axis=0) / len(rows) ** 0.5, 0) @ self.output)
         return dict(zip(self.frames, frames.tolist(), strict=True)), float(whole)
 
     def save(self, path: Path) -> None:

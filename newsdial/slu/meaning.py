@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from newsdial.slu.acts import Act, Slot
-from newsdial.slu.hvs.lexicon import Words
+from newsdial.slu.hvs.lexicon import Span, Words
 from newsdial.slu.hvs.search import Step
 from newsdial.slu.phrasings import act_of
 
@@ -14,6 +14,25 @@ _SLOT = {"MAGAZINE": "source", "OUTLET": "source", "ORDINAL": "order", "DURATION
 _NUMBER_SLOT = {"BRIEF": "minutes", "SLEEP_TIMER": "minutes", "SET_SPEED": "rate"}
 _RELATION: dict[str, Literal["continues", "corrects"]] = {"continues": "continues", "corrects": "corrects"}
 _ROLE = {"source": "source", "when": "when", "order": "order", "position": "order"}  # any other is a subject
+_GREETINGS = ("hey", "hi", "hello", "ok", "okay")
+_COMMANDS = (
+    "tell",
+    "give",
+    "read",
+    "show",
+    "get",
+    "find",
+    "list",
+    "play",
+    "can",
+    "could",
+    "would",
+    "i",
+    "i'd",
+    "follow",
+)
+_QUESTIONS = ("what", "what's", "any", "anything", "is", "are", "please")
+_SHORT_QUESTION = 5  # words, as in "pensions, what is the latest?", where the strange word is the subject
 _NOTATION = {
     "source": "on(MAGAZINE({}))",
     "when": "when(TIME({}))",
@@ -40,7 +59,7 @@ def act_from(frame: str, parse: Sequence[Step], words: Words) -> Act:
 def _slots(act: str, parse: Sequence[Step], words: Words) -> list[Slot]:
     slots: list[Slot] = []
     for stack, span in parse:
-        if span.symbol != stack[-1] or "NOT" in stack:
+        if span.symbol != stack[-1] or "NOT" in stack or _is_callsign(span, words):
             continue
         said = " ".join(words[span.start : span.end])
         slot = _slot(act, span.symbol, span.value or said, said)
@@ -48,6 +67,15 @@ def _slots(act: str, parse: Sequence[Step], words: Words) -> list[Slot]:
             slots.remove(_corrected(slots, slot))
         slots.append(replace(slot, name="exclude") if "BUT" in stack else slot)
     return slots
+
+
+def _is_callsign(span: Span, words: Words) -> bool:
+    """A strange word between a greeting and the request, or before a command, is what the speaker calls us."""
+    if span.symbol != "TOPIC" or span.end - span.start > 1 or span.end == len(words) or span.start > 1:
+        return False
+    if span.start:
+        return words[0] in _GREETINGS and words[span.end] in _COMMANDS + _QUESTIONS
+    return words[1] in _COMMANDS or (words[1] in _QUESTIONS and len(words) > _SHORT_QUESTION)
 
 
 def _slot(act: str, kind: str, value: str, said: str) -> Slot:

@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -17,39 +17,40 @@ from newsdial.slu.hvs.annotation import Concept
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.lexicon import Words
 from newsdial.slu.hvs.model import UNKNOWN
-from newsdial.slu.templates import Choice, Part, Reference, parse_template
+from newsdial.slu.rules import RARE, Rules, blaming
+from newsdial.slu.templates import Choice, Reference, parse_template
 from newsdial.text import numbered_lines, words
 
-RARE = "RARE"  # <rare> is a word that no phrasing has
 CUE = Concept("CUE")  # for the words that tell which act it is
 MIN_WEIGHT, MAX_WEIGHT = 25, 600
 _FRAME = re.compile(r"([A-Za-z_]+)(\.\w+)?\s*:")
 _RULE = re.compile(r"(\w+)\s*=(.*)")
+
+_Value = Callable[[str], Words]  # gives words for a class
 
 
 @dataclass(frozen=True)
 class Phrasing:
     frame: str  # an act, and perhaps a variety of it: LISTNEWS.continues
     template: Choice
-    place: str
+    weight: float
 
 
-@dataclass
+@dataclass(frozen=True)
 class Phrasings:
-    lines: list[Phrasing] = field(default_factory=list)
-    rules: dict[str, Choice] = field(default_factory=dict)
-    _varieties: dict[str, float] = field(default_factory=dict)
+    lines: list[Phrasing]
+    rules: dict[str, Choice]
 
     def examples(self, count: int, seed: int, names: Mapping[str, Sequence[Name]]) -> list[Example]:
         """About `count` whole sentences, with values from `names`. Every phrasing has its share."""
         random = Random(seed)
 
         def value(kind: str) -> Words:
-            if kind in OPEN_CLASSES:
-                # Each rare word of a value is made distinct, so that the value can be found in its sentence.
-                said, _ = self._sample(self.rules[kind], random, value)
-                return tuple(f"rare{random.randrange(10_000)}" if word == UNKNOWN else word for word in said)
-            return words(random.choice(random.choice(names[kind]).forms))
+            if kind in CLOSED_CLASSES:
+                return words(random.choice(random.choice(names[kind]).forms))
+            # Each rare word of a value is made distinct, so that the value can be found in its sentence.
+            said, _ = self._sample(self.rules[kind], random, value)
+            return tuple(f"rare{random.randrange(10_000)}" if word == UNKNOWN else word for word in said)
 
         return list(self._examples(self.lines, count, random, value))
 
@@ -63,18 +64,16 @@ class Phrasings:
         templates = [*self.rules.values(), *(line.template for line in self.lines)]
         return {word for template in templates for word in template.words()}
 
-    def _examples(
-        self, lines: list[Phrasing], count: int, random: Random, value: Callable[[str], Words]
-    ) -> Iterator[Example]:
-        weights = [self.weight(line) for line in lines]
-        share = count / sum(weights)
-        for line, weight in zip(lines, weights, strict=True):
+    def _examples(self, lines: list[Phrasing], count: int, random: Random, value: _Value) -> Iterator[Example]:
+        share = count / sum(line.weight for line in lines)
+        for line in lines:
             whole = Choice(((Reference("BEFORE"), line.template, Reference("AFTER")),), (1,))
-            for _ in range(math.ceil(weight * share)):
+            for _ in range(math.ceil(line.weight * share)):
                 said, concepts = self._sample(whole, random, value)
-                yield Example(tuple(said), Concept(line.frame, (CUE, *concepts)))
+                if said:
+                    yield Example(tuple(said), Concept(line.frame, (CUE, *concepts)))
 
-    def _sample(self, choice: Choice, random: Random, value: Callable[[str], Words]) -> tuple[list[str], list[Concept]]:
+    def _sample(self, choice: Choice, random: Random, value: _Value) -> tuple[list[str], list[Concept]]:
         said: list[str] = []
         concepts: list[Concept] = []
         for part in choice.pick(random):
@@ -82,7 +81,7 @@ class Phrasings:
                 said.append(part)
             elif isinstance(part, Reference) and part.name == RARE:
                 said.append(UNKNOWN)
-            elif isinstance(part, Reference) and part.name in (*CLOSED_CLASSES, *OPEN_CLASSES):
+            elif isinstance(part, Reference) and (part.name in CLOSED_CLASSES or part.name in OPEN_CLASSES):
                 concepts.append(Concept(part.name, value=value(part.name)))
                 said += concepts[-1].value
             else:
@@ -91,27 +90,6 @@ class Phrasings:
                 concepts += inner[1]
         return said, [Concept(choice.concept, tuple(concepts))] if choice.concept else concepts
 
-    def weight(self, line: Phrasing) -> float:
-        """A phrasing that can be said in more ways needs more samples."""
-        try:
-            boost = line.template.weights[-1] / len(line.template.options)
-            weight = boost * (2 + math.log2(self._variety(line.template, ()))) + len(list(line.template.words()))
-            return min(max(weight, MIN_WEIGHT), MAX_WEIGHT)
-        except Problem as problem:
-            raise Problem(f"{line.place}: {problem}.") from None
-
-    def _variety(self, part: Part, within: tuple[str, ...]) -> float:
-        if isinstance(part, Choice):
-            return min(sum(math.prod(self._variety(p, within) for p in option) for option in part.options), 1e9)
-        if isinstance(part, str) or part.name in (RARE, *CLOSED_CLASSES):
-            return 1
-        if part.name in within or part.name not in self.rules:
-            fault = "is made of itself" if part.name in within else "is neither a rule nor a class"
-            raise Problem(f"<{part.name.lower()}> {fault}")
-        if part.name not in self._varieties:
-            self._varieties[part.name] = self._variety(self.rules[part.name], (*within, part.name))
-        return 4 if part.name in OPEN_CLASSES else self._varieties[part.name]
-
 
 def act_of(frame: str) -> str:
     return frame.partition(".")[0]
@@ -119,38 +97,62 @@ def act_of(frame: str) -> str:
 
 def read_phrasings(home: Path | None) -> Phrasings:
     """The shipped phrasings, and those in the listener's own grammars/."""
-    phrasings = Phrasings()
-    for path in grammar_files(home):
+    reader = _Reader()
+    for path in _files(home):
+        reader.read(path)
+    return reader.checked()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._rules = Rules()
+        self._acts: set[str] = set()
+        self._templates: list[tuple[str, str, Choice]] = []  # place, frame (none for a rule) and template
+
+    def read(self, path: Path) -> None:
         frame = ""
         for number, line in numbered_lines(path):
-            place = f"{path}, line {number}"
-            try:
-                frame = _add(phrasings, line, frame, place)
-            except Problem as problem:
-                raise Problem(f"{place}: {problem}.") from None
-    return phrasings
+            with blaming(place := f"{path}, line {number}"):
+                if heading := _FRAME.fullmatch(line):
+                    frame = self._act(heading[1].upper(), path) + (heading[2] or "").lower()
+                elif rule := _RULE.fullmatch(line):
+                    self._rules.add(rule[1].upper(), template := parse_template(rule[2]))
+                    self._templates.append((place, "", template))
+                elif frame:
+                    self._templates.append((place, frame, parse_template(line)))
+                else:
+                    raise Problem("a phrasing must come under an act, such as NEXT: on a line of its own")
+
+    def _act(self, act: str, path: Path) -> str:
+        """A new act needs a handler too, so in the listener's files it can only be a slip."""
+        if path.parent == GRAMMARS:
+            self._acts.add(act)
+        if act not in self._acts:
+            raise Problem(f"{act} is not an act. The files in {GRAMMARS} have them all")
+        return act
+
+    def checked(self) -> Phrasings:
+        lines = []
+        for place, frame, template in reversed(self._templates):  # the listener's first, as the likelier at fault
+            with blaming(place):
+                ways = self._rules.check(template).ways
+            if frame:
+                lines.append(Phrasing(frame, template, _weight(template, ways)))
+        return Phrasings(lines[::-1], self._rules.templates)
 
 
-def _add(phrasings: Phrasings, line: str, frame: str, place: str) -> str:
-    """Returns the frame that the next line belongs to."""
-    if heading := _FRAME.fullmatch(line):
-        return heading[1].upper() + (heading[2] or "").lower()
-    if rule := _RULE.fullmatch(line):
-        name, template = rule[1].upper(), parse_template(rule[2])
-        phrasings.rules[name] = phrasings.rules[name] | template if name in phrasings.rules else template
-    elif frame:
-        phrasings.lines.append(Phrasing(frame, parse_template(line), place))
-    else:
-        raise Problem("a phrasing must come under an act, such as NEXT: on a line of its own")
-    return frame
+def _weight(template: Choice, ways: float) -> float:
+    """A phrasing with more words, or more ways to be said, needs more samples."""
+    boost = template.weights[-1] / len(template.options)
+    return min(max(boost * (2 + math.log2(ways)) + len(list(template.words())), MIN_WEIGHT), MAX_WEIGHT)
 
 
-def grammar_files(home: Path | None) -> list[Path]:
+def _files(home: Path | None) -> list[Path]:
     folders = [GRAMMARS, home / "grammars"] if home else [GRAMMARS]
     return [path for folder in folders for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))]
 
 
 def fingerprint(home: Path | None) -> str:
     """Changes when a phrasing does, but not with comments or line ends."""
-    lines = (line for path in grammar_files(home) for _, line in numbered_lines(path))
+    lines = (line for path in _files(home) for _, line in numbered_lines(path))
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()

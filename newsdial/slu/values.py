@@ -13,9 +13,10 @@ MEMBER |= {"DURATION": 0.1} | dict.fromkeys(ENTITIES, 0.004)
 TODAYS = 0.15  # the news brings far more names than the ontology has, so each is less likely
 LONGEST_TOPIC, LONGEST_OUTLET, LONGEST_NUMBER = 12, 5, 6
 # P(word | open class), for a word that the phrasings have, one that they lack, and some special kinds.
-COMMON, RARE = 3e-4, 1 / UNKNOWN_WORDS
-INNER_FUNCTION_WORD, OUTER_FUNCTION_WORD, MASTHEAD = 5e-3, 1e-8, 2e-2
-GOES_ON = 0.5  # the chance of one more word in an open value
+COMMON, RARE = 2e-4, 0.7 / UNKNOWN_WORDS
+JOINER, OUTER_FUNCTION_WORD, MASTHEAD = 5e-3, 1e-8, 2e-2
+JOINERS = ("of", "and", "the", "in", "on", "for", "to", "at")
+GOES_ON = 0.4  # the chance of one more word in an open value
 
 
 class Values:
@@ -58,7 +59,7 @@ class Values:
             yield Span(start, end, "TOPIC", "", inside * outer)
             if outer == OUTER_FUNCTION_WORD and start == end - 1:
                 return
-            inside *= GOES_ON * self._chance(words[start], INNER_FUNCTION_WORD)
+            inside *= GOES_ON * (JOINER if words[start] in JOINERS else self._chance(words[start], COMMON))
 
     def _outlets(self, words: Words) -> Iterator[Span]:
         """Any words may name an outlet, but few do unless one of them is such as "Gazette"."""

@@ -6,13 +6,14 @@
 START pushes the root, which is the sentence's frame, and END pops everything and pushes SE.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsdial.slu.hvs.annotation import MAX_DEPTH, Stack
+from newsdial.slu.hvs.annotation import DUMMY, MAX_DEPTH, Stack
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -39,6 +40,15 @@ class States:
 
     def __len__(self) -> int:
         return len(self.stacks)
+
+    @cached_property
+    def dummies(self) -> list[list[int]]:
+        """The DUMMY states, in groups that share their words: those that differ only in their root."""
+        groups = defaultdict(list)
+        for number, stack in enumerate(self.stacks):
+            if stack[-1] == DUMMY:
+                groups[stack[1:2] if len(stack) == 3 else ()].append(number)
+        return list(groups.values())
 
     def pops(self, source: Indices, target: Indices) -> tuple[Indices, NDArray[np.bool_]]:
         """The n that leads from each source to each target, and whether it really does."""

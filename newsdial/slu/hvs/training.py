@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 
-from newsdial.slu.hvs.annotation import DUMMY
 from newsdial.slu.hvs.examples import Batch, Corpus, Example
 from newsdial.slu.hvs.model import END, START, UNKNOWN, Floats, Model, States
 
@@ -109,9 +108,11 @@ def maximise(model: Model, counts: Counts) -> Model:
 
 
 def _tie_dummies(states: States, output: Floats) -> Floats:
-    """An irrelevant word is irrelevant anywhere. Sharing them is also what drives telling words to the concepts."""
-    is_dummy = np.array([stack[-1] == DUMMY for stack in states.stacks])
-    return np.where(is_dummy, (output @ is_dummy)[:, None], output)
+    """Pools the words of like DUMMY states, which is what drives the telling words to the concepts."""
+    tied = output.copy()
+    for group in states.dummies:
+        tied[:, group] = output[:, group].sum(axis=1, keepdims=True)
+    return tied
 
 
 def smooth(model: Model, counts: Counts, classes: set[str]) -> Model:
