@@ -11,11 +11,12 @@ from newsdial.asr.evidence import recognition
 from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.judge import Judge
 from newsdial.asr.matching import Matcher
+from newsdial.asr.requests import Requests
 from newsdial.asr.subjects import Subjects
 from newsdial.conversation.expecting import moment
 from newsdial.slu.acts import Act, Reading, Understanding
 
-_NO_MATCHER = Matcher(Subjects.of((), (), (), ()), (), frozenset())
+_NO_MATCHER = Matcher(Requests({}, {}, frozenset()), Subjects.of((), (), (), (), ()), ())
 
 
 def ablated(system: Newsdial, task: Task, voice: str, room: Room) -> Counter[tuple[str, str]]:

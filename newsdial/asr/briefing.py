@@ -20,7 +20,7 @@ class Briefing:
         self._sentences = about(requests, subjects) + background(english)
         self._grammar = Grammar(self._sentences, alikes, self._acronyms)
         self._expectation = Expectation(requests, subjects, english)
-        self._matcher = Matcher(subjects, english, requests.vocabulary)
+        self._matcher = Matcher(requests, subjects, english)
         self._grammar_at = lru_cache(maxsize=2)(self._grammar_for)
 
     def judge(self, moment: Moment) -> Judge:
@@ -36,7 +36,7 @@ class Briefing:
 
 class UnguidedBriefing:
     def __init__(self, requests: Requests, subjects: Subjects) -> None:
-        self._judge = UnguidedJudge(Matcher(subjects, dictionary(), requests.vocabulary))
+        self._judge = UnguidedJudge(Matcher(requests, subjects, dictionary()))
 
     def judge(self, moment: Moment) -> UnguidedJudge:
         return self._judge

@@ -18,10 +18,15 @@ from newsdial.asr.subjects import Subjects
 
 _OTHER_ENGLISH = 0.1  # talk that is not meant for it, and requests unlike any phrasing
 _SPELLING = 0.7
+_UNPHRASED = 1.0
 _TRUST = 0.6  # in each order of the phrasings' n-grams
 
 # What a subject is made of.
-_NAME, _KNOWN_NAME, _TOPIC, _ANY_WORD = 0.45, 0.1, 0.25, 0.2
+_NAME = 0.45
+_KNOWN_NAME = 0.1
+_TOPIC = 0.25
+_ANY_WORD = 0.2
+_TYPICAL, _FLATTENING = 1e-5, 0.7  # people ask about rarer words than they chat with
 _OFFERED_WORD = 0.3
 _GOES_ON = 0.3  # after each of its parts
 _AS_IN_A_HEADLINE = 0.4  # when it goes on
@@ -34,7 +39,7 @@ _Chances = dict[Words, float]  # of the words so far, by the last two tokens tha
 
 class Expectation:
     def __init__(self, requests: Requests, subjects: Subjects, english: English) -> None:
-        self.english = english
+        self.english, self.function_words = english, requests.function_words
         self.headlines = Ngrams(dict.fromkeys(subjects.headlines, 1), 2)
         self.members: dict[Words, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         tables = [
@@ -83,7 +88,7 @@ class Prior:
         chances: _Chances = defaultdict(float)
         for history, chance in self._chances(words[:-1]).items():
             seen, left = self._expected.following(history, words[-1])
-            chances[history[1], words[-1]] += chance * (seen + left * self._english(words))
+            chances[history[1], words[-1]] += chance * (seen + _UNPHRASED * left * self._english(words))
             if history[1] == SUBJECT:
                 chances[history] += chance * _GOES_ON * _AS_IN_A_HEADLINE * self._in_a_headline(*words[-2:])
         for length, kind, share in self._members(words):
@@ -95,8 +100,10 @@ class Prior:
 
     def _members(self, words: Words) -> Iterator[tuple[int, str, float]]:
         """The members of classes that end the words: the length, the class and the share of it of each."""
-        any_word = (self._english(words) + math.exp(self._expected.english.word(words[-1]))) / 2
-        yield 1, SUBJECT, _ANY_WORD * any_word + _OFFERED_WORD * self._offered.share((), words[-1])
+        if words[-1] not in self._expected.function_words:
+            in_english = (self._english(words) + math.exp(self._expected.english.word(words[-1]))) / 2
+            any_word = _TYPICAL * (in_english / _TYPICAL) ** _FLATTENING
+            yield 1, SUBJECT, _ANY_WORD * any_word + _OFFERED_WORD * self._offered.share((), words[-1])
         for length in range(1, min(len(words), _LONGEST_MEMBER) + 1):
             for kind, share in self._expected.members.get(words[-length:], {}).items():
                 yield length, kind, share

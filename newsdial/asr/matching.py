@@ -1,5 +1,6 @@
 """Names by sound: stretches of what was heard that sound like one of today's names."""
 
+import math
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,16 +10,21 @@ from rapidfuzz.process import cdist
 
 from newsdial.asr.hypotheses import Word
 from newsdial.asr.ngrams import Words
-from newsdial.asr.phonetics import features, sounds_of
+from newsdial.asr.phonetics import features, letter_sounds, sounds_of
 from newsdial.asr.recogniser import Alternative
+from newsdial.asr.requests import Requests
 from newsdial.asr.subjects import Subjects
 
 _LONGEST_STRETCH = 4  # words
-_SHORTEST_SOUND = 4  # phonemes; too much else sounds like a shorter name
-_FARTHEST = 0.3  # of the features may differ
+_SHORTEST_SOUND = 3  # phonemes; too much else sounds like a shorter name
+_FARTHEST = 0.4  # of the features may differ
+_MOST_DIFFERENCES = 10
 _MOST_MATCHES = 24
+_PLACES = 2  # how many of the paths that hold a stretch get the name
 # What the acoustic score loses for each feature that differs. A word that Vosk has was free to be heard as itself.
-_COST, _COST_IF_SAYABLE = 1.0, 2.0
+_COST = 1.5
+_COST_IF_SAYABLE = 2.0
+_WORTH_OF_A_FEATURE = 0.4  # the words that a name replaces had their price too, and more of them a higher one
 
 
 @dataclass(frozen=True)
@@ -30,42 +36,49 @@ class _Target:
 
 
 class Matcher:
-    def __init__(self, subjects: Subjects, lexicon: Container[str], fixed: frozenset[str]) -> None:
-        self._fixed = fixed
-        unsayable = {topic: weight for topic, weight in subjects.topics.items() if topic[0] not in lexicon}
-        self._targets = [
-            _Target(name, features(sound), _COST_IF_SAYABLE if all(word in lexicon for word in name) else _COST, weight)
-            for name, weight in {**unsayable, **subjects.names}.items()
-            for sound in _sounds(name)
-            if len(sound) >= _SHORTEST_SOUND
-        ]
+    def __init__(self, requests: Requests, subjects: Subjects, lexicon: Container[str]) -> None:
+        self._function_words = requests.function_words
+        self._targets = list(_targets(requests, subjects, lexicon))
         self._features = [target.features for target in self._targets]
-        self._allowed = np.array([len(target.features) * _FARTHEST for target in self._targets])
+        lengths = np.array([len(target.features) for target in self._targets])
+        self._allowed = np.minimum(lengths * _FARTHEST, _MOST_DIFFERENCES).astype(np.uint8)
         self._costs = np.array([target.cost for target in self._targets])
-        self._priors = np.log([target.prominence for target in self._targets])
+        self._worth = (
+            np.array([math.log(target.prominence) for target in self._targets]) + _WORTH_OF_A_FEATURE * lengths
+        )
 
     def variants(self, paths: Sequence[Alternative]) -> Iterator[Alternative]:
-        """The paths, each with a name in place of one stretch. A stretch of `fixed` words alone is left as it is."""
+        """The paths, each with a name in place of one stretch, and with the score that it would then have."""
         places: dict[Words, list[tuple[Alternative, int]]] = {}
         for path in paths:
             for start, stretch in _stretches(path.texts):
-                if not self._fixed.issuperset(stretch):
+                if not self._function_words.issuperset(stretch):
                     places.setdefault(stretch, []).append((path, start))
-        for stretch, target, cost in self._matches(list(places)):
-            for path, start in places[stretch][:3]:
-                yield Alternative(_replaced(path.words, start, start + len(stretch), target.words), path.score - cost)
+        for stretch, name, cost in self._matches(list(places)):
+            for path, start in places[stretch][:_PLACES]:
+                yield Alternative(_replaced(path.words, start, start + len(stretch), name), path.score - cost)
 
-    def _matches(self, stretches: Sequence[Words]) -> Iterator[tuple[Words, _Target, float]]:
-        if not (stretches and self._targets):
-            return
+    def _matches(self, stretches: Sequence[Words]) -> list[tuple[Words, Words, float]]:
         heard = [features(_sounds(stretch)[0]) for stretch in stretches]
-        distances = cdist(heard, self._features, scorer=Levenshtein.distance, dtype=np.uint8, score_cutoff=20)
+        distances = cdist(
+            heard, self._features, scorer=Levenshtein.distance, dtype=np.uint8, score_cutoff=_MOST_DIFFERENCES
+        )
         rows, columns = np.nonzero(distances <= self._allowed)
         costs = distances[rows, columns] * self._costs[columns]
-        # Explaining more of the sound is worth more, as the words that a name replaces would have had their price too.
-        worth = self._priors[columns] + 2 * self._allowed[columns] - costs
-        for best in np.argsort(-worth)[:_MOST_MATCHES]:
-            yield stretches[rows[best]], self._targets[columns[best]], float(costs[best])
+        best = np.argsort(costs - self._worth[columns])[: 3 * _MOST_MATCHES]
+        found = ((stretches[rows[n]], self._targets[columns[n]].words, float(costs[n])) for n in best)
+        # A stretch that already holds the name has nothing to gain but the loss of its other words.
+        return [(stretch, name, cost) for stretch, name, cost in found if not set(name) <= set(stretch)][:_MOST_MATCHES]
+
+
+def _targets(requests: Requests, subjects: Subjects, lexicon: Container[str]) -> Iterator[_Target]:
+    unsayable = {topic: weight for topic, weight in subjects.topics.items() if topic[0] not in lexicon}
+    for name, weight in {**unsayable, **requests.classes.get("MAGAZINE", {}), **subjects.names}.items():
+        cost = _COST_IF_SAYABLE if all(word in lexicon for word in name) else _COST
+        spelled = [letter_sounds(name[0])] if len(name) == 1 and name[0] in subjects.acronyms else []
+        for sound in dict.fromkeys([*_sounds(name), *spelled]):
+            if len(sound) >= _SHORTEST_SOUND:
+                yield _Target(name, features(sound), cost, weight)
 
 
 def _sounds(words: Words) -> list[str]:

@@ -12,10 +12,7 @@ SUBJECT = "SUBJECT"  # the open class: a name, a topic or part of a title
 class Requests:
     sentences: Mapping[Words, int]  # samples and their counts; a class stands in capitals
     classes: Mapping[str, Mapping[Words, float]]  # the members of each class but SUBJECT, with weights that sum to 1
-
-    @property
-    def vocabulary(self) -> frozenset[str]:
-        return frozenset(word for sentence in self.sentences for word in sentence)
+    function_words: frozenset[str]  # no subject is made of these alone
 
 
 @dataclass(frozen=True)

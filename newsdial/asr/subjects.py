@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -30,14 +30,19 @@ class Subjects:
 
     @classmethod
     def of(
-        cls, names: Sequence[Name], known: Sequence[Name], headlines: Sequence[str], summaries: Sequence[str]
+        cls,
+        names: Sequence[Name],
+        known: Sequence[Name],
+        headlines: Sequence[str],
+        summaries: Sequence[str],
+        ignored: Container[str],
     ) -> Self:
         names = names[:MOST_NAMES]
         written = " ".join([*(form for name in (*names, *known) for form in name.forms), *headlines])
         return cls(
             forms(names),
             forms(known),
-            _topics(headlines, summaries),
+            _topics(headlines, summaries, ignored),
             tuple(map(words, headlines)),
             frozenset(map(str.lower, _CAPITALS.findall(written.replace(".", "")))),
         )
@@ -53,10 +58,12 @@ def forms(names: Iterable[Name]) -> dict[Words, float]:
     return _normalised(weights)
 
 
-def _topics(headlines: Sequence[str], summaries: Sequence[str]) -> dict[Words, float]:
+def _topics(headlines: Sequence[str], summaries: Sequence[str], ignored: Container[str]) -> dict[Words, float]:
     counts: Counter[str] = Counter()
     for text in (*headlines, *headlines, *headlines, *summaries):  # a word in a headline counts for three
-        counts.update(dict.fromkeys((word.removesuffix("'s") for word in words(text) if len(word) > 2), 1))
+        counts.update(
+            dict.fromkeys((word.removesuffix("'s") for word in words(text) if len(word) > 2 and word not in ignored), 1)
+        )
     return _normalised({(word,): min(count, 12) for word, count in counts.most_common(_MOST_TOPIC_WORDS)})
 
 

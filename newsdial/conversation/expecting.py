@@ -12,7 +12,7 @@ from newsdial.names import Name
 from newsdial.news.edition.edition import Edition
 from newsdial.news.stories import Query
 from newsdial.slu.acts import Context
-from newsdial.slu.classes import ENTITIES, class_names
+from newsdial.slu.classes import ENTITIES, class_names, word_list
 from newsdial.slu.phrasings import read_phrasings
 from newsdial.text import words
 
@@ -32,23 +32,29 @@ class Repertoire:
 
     def __init__(self, home: Path | None) -> None:
         self._classes = class_names(home)
+        self._function_words = word_list("function-words.txt")
         self._sentences: Counter[Words] = Counter()
         for (act, sentence), count in read_phrasings(home).sentences(_SAMPLES).items():
-            self._sentences[tuple(_OPEN.get(token, token) for token in sentence)] += count * (_EMPHASIS if act in _EVERYDAY else 1)
+            self._sentences[tuple(_OPEN.get(token, token) for token in sentence)] += count * (
+                _EMPHASIS if act in _EVERYDAY else 1
+            )
 
     def requests(self, edition: Edition | None) -> Requests:
         outlets = [Name("MAGAZINE", outlet) for outlet in (edition.outlets if edition else ())]
         closed = {kind: names for kind, names in self._classes.items() if kind not in _OPEN}
         closed["MAGAZINE"] += tuple(outlets)
-        return Requests(self._sentences, {kind: _spoken(forms(names)) for kind, names in closed.items()})
+        classes = {kind: _spoken(forms(names)) for kind, names in closed.items()}
+        return Requests(self._sentences, classes, self._function_words)
 
     def subjects(self, edition: Edition | None) -> Subjects:
         known = [name for kind in ENTITIES for name in self._classes[kind]]
         if edition is None:
-            return Subjects.of((), known, (), ())
+            return Subjects.of((), known, (), (), ())
         leads = edition.search(Query(), MOST_STORIES).stories
         stories = [*leads, *(report for story in leads for report in edition.reports(story))][:MOST_STORIES]
-        return Subjects.of(edition.names, known, [s.title for s in stories], [s.summary for s in stories])
+        return Subjects.of(
+            edition.names, known, [s.title for s in stories], [s.summary for s in stories], self._function_words
+        )
 
 
 def moment(context: Context) -> Moment:

@@ -101,6 +101,8 @@ class Interpreter:
     def _judge_awake(self, speech: Speech, recognition: Recognition) -> Judgement:
         if meanings.is_own_voice(speech.likeness_to_playback(), recognition, self._lines_just_played()):
             return Judgement("echo")
+        if speech.seconds < meanings.SHORTEST_WORD:
+            return Judgement("noise")
         if meanings.is_phrase(recognition, self._conversation.settings.wake_phrase):
             return Judgement("wake")
         understanding = self._conversation.understand(recognition)

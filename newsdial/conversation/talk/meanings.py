@@ -7,7 +7,7 @@ from newsdial.slu.acts import Act, Reading, Understanding
 from newsdial.text import words
 
 _OWN_WORDS = 0.08  # what they add to the likeness of the sound
-_SHORTEST_WORD, _LONGEST_WORD = 0.06, 0.8  # seconds
+SHORTEST_WORD, _LONGEST_WORD = 0.07, 0.8  # seconds
 _SURE = 0.6
 _OPEN_ENDED = {"LISTNEWS", "READNEWS", "ASK", "NONE"}  # what a loose phrase such as "from the BBC" is taken for
 
@@ -22,7 +22,7 @@ def may_be_stop(seconds: float, understanding: Understanding) -> bool:
     """One short word that was not clearly something else. Wrongly going on is worse than wrongly stopping."""
     best = understanding.best
     clear = best.act.type != "NONE" and best.probability >= _SURE
-    return _SHORTEST_WORD <= seconds <= _LONGEST_WORD and bool(understanding.heard) and not clear
+    return seconds <= _LONGEST_WORD and bool(understanding.heard) and not clear
 
 
 def as_stop(understanding: Understanding) -> Understanding:
