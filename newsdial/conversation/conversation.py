@@ -71,9 +71,9 @@ class Conversation:
         reply = self._state.airing.reply
         return replace(reply, lines=reply.lines + self.notices())
 
-    def understand(self, recognition: Recognition) -> Understanding:
+    def understand(self, recognition: Recognition, context: Context | None = None) -> Understanding:
         self._learn_names()
-        return self._decoder.decode(recognition, self.context)
+        return self._decoder.decode(recognition, context or self.context)
 
     def prepare(self, recognition: Recognition) -> Turn:
         """Plans a turn and changes nothing, so it can be done early and thrown away."""

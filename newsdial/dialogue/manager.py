@@ -61,7 +61,9 @@ def _offered(state: State) -> tuple[Act, ...]:
 
 
 def _after_no(scene: Scene, policy: Policy) -> State:
-    belief = scene.state.belief.unrefused()
+    belief, question = scene.state.belief.unrefused(), scene.state.question
+    if question and question.kind == "choice" and scene.state.misses:  # the fixed choices would only come round again
+        return scene.having(misses=0).tell("reprompt", say("manners.lost"))
     if belief.goals and policy(_summary(scene, belief)) != Choice.ASK_AGAIN:
         return repair.confirm(_asking(scene), belief.goals[0][0])
     return repair.ask_again(_asking(scene), echo=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from newsdial.dialogue.phrases import age, outlet_name, phrase
+from newsdial.dialogue.phrases import age, outlet_name, phrase, say
 from newsdial.dialogue.reply import Line
 from newsdial.news.stories import Story
 from newsdial.sentences import split_sentences
@@ -27,11 +27,11 @@ def credit(story: Story, now: datetime) -> Line:
 
 def entry(story: Story, number: int, now: datetime, outlet_known: bool) -> tuple[Line, ...]:
     """A numbered headline. Its age is said unless it is current, and its outlet unless that goes without saying."""
-    if now - story.published >= _CURRENT:
-        return headline(story, number), credit(story, now)
-    if outlet_known:
-        return (headline(story, number),)
-    return headline(story, number), Line(phrase("story.outlet", outlet=story.outlet), story)
+    if now - story.published < _CURRENT:
+        after = "" if outlet_known else phrase("story.outlet", outlet=story.outlet)
+    else:
+        after = say("story.age", age=age(story.published, now))[0].text if outlet_known else credit(story, now).text
+    return (headline(story, number), Line(after, story)) if after else (headline(story, number),)
 
 
 def body(story: Story, paragraphs: Iterable[str]) -> tuple[Line, ...]:

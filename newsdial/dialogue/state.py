@@ -47,6 +47,7 @@ class Listing:
     reached: int = 0  # how many have been given a number
     whole: bool = True  # nothing more was found than these
     wider: "Listing | None" = None  # the list that this one narrows down
+    topics: tuple[str, ...] = ()  # what every story in it is about
 
     @property
     def offered(self) -> tuple[Story, ...]:

@@ -17,7 +17,7 @@ from newsdial.news.stories import Story
 from newsdial.slu.acts import Act
 
 USUAL_MINUTES, MOST_MINUTES = 3, 60
-_PER_FOLLOWED_TOPIC = 2
+_PER_TOPIC = 2
 _LINES_PER_REPORT = 5  # headline, credit and three sentences
 _CLOSE_ENOUGH = 3.0  # seconds
 _STORIES_PER_MINUTE = 12  # more than the fastest voice gets through
@@ -39,26 +39,28 @@ def brief(scene: Scene, act: Act) -> State:
     return scene.having(listing=listing).play("read", Track("run", lines), lead, tail)
 
 
-def _running_order(scene: Scene, top: tuple[Story, ...], with_followed: bool) -> Iterator[Story]:
-    """Followed topics, then unheard main events, then heard ones: one report of each."""
-    topics = followed_news(scene).values() if with_followed else ()
-    followed = chain.from_iterable(islice(unheard(scene, stories), _PER_FOLLOWED_TOPIC) for stories in topics)
+def _running_order(scene: Scene, top: tuple[Story, ...], with_followed: bool) -> Iterator[tuple[str, Story]]:
+    """Followed topics, then unheard main events, then heard ones: one report of each, with its topic if it has one."""
+    topics = followed_news(scene) if with_followed else {}
+    followed = ((topic, story) for topic in topics for story in islice(unheard(scene, topics[topic]), _PER_TOPIC))
     covered: set[str] = set()
-    for story in chain(followed, unheard(scene, top), top):
+    for topic, story in chain(followed, (("", story) for story in chain(unheard(scene, top), top))):
         if story.id not in covered:
             covered.update(other.id for other in (story, *scene.edition.reports(story)))
-            yield story
+            yield topic, story
 
 
-def _fill(scene: Scene, stories: Iterable[Story], room: float) -> tuple[Lines, float]:
+def _fill(scene: Scene, stories: Iterable[tuple[str, Story]], room: float) -> tuple[Lines, float]:
     """Whole reports while they fit, then shorter ones. Also gives the seconds left over."""
     lines: Lines = ()
-    passed_over = 0
-    for story in stories:
+    passed_over, current = 0, ""
+    for topic, story in stories:
+        heading = () if topic == current else say("brief.followed" if topic else "brief.main", topic=topic)
         item = report(story, scene.now)[:_LINES_PER_REPORT]
-        cuts = ((item[:end], scene.seconds(item[:end])) for end in range(len(item), 1, -1))
-        cut, seconds = next((cut for cut in cuts if cut[1] <= room + _CLOSE_ENOUGH), ((), 0.0))
-        lines, room, passed_over = lines + cut, room - seconds, passed_over + (not cut)
+        cuts = (heading + item[:end] for end in range(len(item), 1, -1))
+        if cut := next((cut for cut in cuts if scene.seconds(cut) <= room + _CLOSE_ENOUGH), ()):
+            lines, room, current = lines + cut, room - scene.seconds(cut), topic
+        passed_over += not cut
         if room < _CLOSE_ENOUGH or passed_over == _TRIES_TO_FILL:
             break
     return lines, room

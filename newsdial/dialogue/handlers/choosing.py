@@ -53,7 +53,8 @@ def _by_number(scene: Scene, listing: Listing, order: Slot) -> tuple[Scene, Stor
 def _by_subject(scene: Scene, act: Act) -> tuple[Scene, Story] | State:
     query, listing = query_for(act, scene.now), scene.state.listing
     for heard in filter(None, (listing, listing and listing.wider)):
-        stories = tuple(scene.edition.among(heard.offered, query.topics)) if query.topics else heard.offered
+        telling = [topic for topic in query.topics if topic not in heard.topics]
+        stories = scene.edition.among(heard.offered, telling) if telling else heard.offered
         filters = tuple(filter(None, (query.outlet, query.genre)))
         stories = tuple(story for story in stories if all(scene.edition.matches(story, it) for it in filters))
         if len(stories) == 1:

@@ -31,7 +31,7 @@ def find(scene: Scene, act: Act, limit: int = LONGEST) -> Listing:
     muted = tuple(name for name in scene.state.preferences.muted if words(name) not in asked_for)
     found = scene.edition.search(replace(query, exclude=query.exclude + muted), limit)
     subject = describe(act, replace(query, topics=found.topics or query.topics))
-    return Listing(subject, found.stories, whole=len(found.stories) < limit)
+    return Listing(subject, found.stories, whole=len(found.stories) < limit, topics=query.topics)
 
 
 def read_page(scene: Scene, listing: Listing, first: int, lead: Lines = ()) -> State:
@@ -106,8 +106,8 @@ def nothing_found(scene: Scene, act: Act) -> State:
         if act.value(slot) and named(wider) and (stories := find(scene, wider).stories):
             offer = say(f"empty.other_{slot}", stories=counted(len(stories), "story")) + say("ask.hear")
             return scene.offer("empty", lines + offer, wider)
-    scene = scene.having(misses=scene.state.misses + 1)
-    if scene.typed or scene.state.misses < 2 or not query.topics:
+    scene = scene.having(misses=0 if scene.typed else scene.state.misses + 1)
+    if scene.state.misses < 2 or not query.topics:
         return scene.tell("empty", lines)
     return scene.tell("empty", lines + say("miss.maybe_misheard"), Question("spelling"))
 

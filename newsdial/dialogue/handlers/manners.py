@@ -56,5 +56,6 @@ def affirm(scene: Scene, act: Act) -> State:
 def negate(scene: Scene, act: Act) -> State:
     listing, question = scene.state.listing, scene.state.question
     if question and question.kind == "choice" and listing and listing.wider:
-        scene = scene.having(listing=listing.wider, track=None, story=None)
+        scene = scene.having(listing=listing.wider, track=None, story=None, halted=True)
+        return scene.tell("reprompt", say("manners.not_those"))
     return scene.having(halted=True).tell("reprompt", say("manners.all_right" if question else "manners.what_instead"))

@@ -41,11 +41,12 @@ def follow(scene: Scene, act: Act) -> State:
         followed=_less(own.followed, topics) + topics,
         muted=_less(own.muted, topics),
     ).having(mentioned=scene.state.mentioned | {story.id for story in stories})
-    if not stories or scene.state.interrupted or not named(act):
-        return scene.interject("set", say("follow.done", topics=text))
-    lines = (
-        say("follow.done", topics=text) + say("follow.now", stories=counted(len(stories), "story")) + say("ask.hear")
-    )
+    done = say("follow.done", topics=text)
+    if scene.state.interrupted or not named(act):
+        return scene.interject("set", done)
+    if not stories:
+        return scene.tell("set", done + say("follow.later"))
+    lines = done + say("follow.now", stories=counted(len(stories), "story")) + say("ask.hear")
     return scene.offer("set", lines, Act("LISTNEWS", act.slots))
 
 
