@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from newsdial.errors import Problem
@@ -17,17 +18,15 @@ class _DamagedError(sqlite3.DatabaseError):
 def open_store(path: Path, migrations: Sequence[str], notify: Callable[[str], None]) -> sqlite3.Connection:
     """Opens a store, bringing it up to date. `migrations[n]` is the script that makes version n + 1.
 
-    A damaged store is set aside. One that cannot be used is left as it is, and a store in memory serves instead.
+    A damaged store is set aside. One that cannot be written is left as it is, and a copy in memory serves instead.
     """
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         return _open(path, migrations)
     except (OSError, sqlite3.Error, Problem) as error:
-        return (
-            replace_damaged(path, migrations, notify)
-            if is_damage(error)
-            else _in_memory(path, error, migrations, notify)
-        )
+        if is_damage(error):
+            return replace_damaged(path, migrations, notify)
+        return _in_memory(path, error, migrations, notify)
 
 
 def is_damage(error: Exception) -> bool:
@@ -47,12 +46,29 @@ def _in_memory(
 ) -> sqlite3.Connection:
     cause = error.strerror if isinstance(error, OSError) else error
     notify(f"I cannot use my file {path.name}: {cause}. I will carry on, but keep nothing in it.")
-    return _open(":memory:", migrations)
+    try:
+        # Immutable, since even reading a store in WAL mode would otherwise write beside it.
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as original:
+            original.backup(copy := _connect(":memory:"))
+        return _up_to_date(copy, migrations)
+    except (sqlite3.Error, Problem):
+        return _open(":memory:", migrations)
+
+
+def is_lasting(store: sqlite3.Connection) -> bool:
+    return bool(store.execute("SELECT file FROM pragma_database_list").fetchone()[0])
 
 
 def _open(path: Path | str, migrations: Sequence[str]) -> sqlite3.Connection:
+    return _up_to_date(_connect(path), migrations)
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
     # From Python 3.12, two threads that share a cached statement garble it.
-    store = sqlite3.connect(path, timeout=10, check_same_thread=False, cached_statements=0)
+    return sqlite3.connect(path, timeout=10, check_same_thread=False, cached_statements=0)
+
+
+def _up_to_date(store: sqlite3.Connection, migrations: Sequence[str]) -> sqlite3.Connection:
     try:
         if _version(store) > len(migrations):
             raise Problem("it was written by a newer newsdial, so please upgrade")

@@ -29,6 +29,7 @@ class Settings:
     loudspeaker: str = ""
 
 
+LONGEST_BRIEFING = 60  # minutes
 RANGES: dict[str, tuple[float, float]] = {
     "words_per_minute": (120, 450),
     "volume": (1, 10),

@@ -55,3 +55,13 @@ def test_a_home_that_cannot_be_made_still_gives_a_store(tmp_path):
     with closing(open_store(tmp_path / "home" / "s.sqlite", [FIRST], notices.append)) as store:
         assert store.execute("SELECT * FROM notes").fetchall() == []
     assert "cannot use my file s.sqlite" in notices[0]
+
+
+def test_a_store_that_cannot_be_written_still_gives_what_it_holds(tmp_path):
+    path, notices = written(tmp_path / "my 100% news?.sqlite", [FIRST]), []
+    before = path.read_bytes()
+    path.with_name(path.name + "-wal").mkdir()  # unlike permissions, this stops root too
+    with closing(open_store(path, [FIRST, SECOND], notices.append)) as store:
+        assert store.execute("SELECT length(text), stars FROM notes").fetchall() == [(400, 3)]
+    assert "keep nothing" in notices[0]
+    assert path.read_bytes() == before

@@ -11,10 +11,9 @@ from newsdial.cli.options import REFRESH_WAIT, add_conversation_options, open_fr
 from newsdial.cli.transcript import Transcript
 from newsdial.dialogue.reply import Line, Reply
 from newsdial.errors import Problem
-from newsdial.settings import Settings
+from newsdial.settings import LONGEST_BRIEFING, Settings
 from newsdial.slu.acts import Act, Slot
 
-LONGEST = 120  # minutes
 _TEXT = ("", ".txt", ".text", ".md")
 _AUDIO = {".wav": "WAV", ".flac": "FLAC", ".ogg": "OGG", ".mp3": "MP3"}
 _RATE = 22_050
@@ -64,8 +63,8 @@ def _destination(text: str) -> Path:
 
 
 def _minutes(text: str) -> int:
-    if not (text.strip().isdecimal() and 1 <= int(text) <= LONGEST):
-        raise ArgumentTypeError(f"give a whole number from 1 to {LONGEST}")
+    if not (text.strip().isdecimal() and 1 <= int(text) <= LONGEST_BRIEFING):
+        raise ArgumentTypeError(f"give a whole number from 1 to {LONGEST_BRIEFING}")
     return int(text)
 
 

@@ -40,6 +40,8 @@ class Keeper:
         try:
             self._keep_elsewhere(old.preferences, new.preferences)
             self._memory.keep(old, new, now)
+            if not self._memory.lasts and _lists(old.preferences) != _lists(new.preferences):
+                self._notices.append("I can keep this change only until I close.")
         except Problem as problem:
             if _lists(old.preferences) != _lists(new.preferences):
                 raise

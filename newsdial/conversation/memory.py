@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from newsdial.database import open_store
+from newsdial.database import is_lasting, open_store
 from newsdial.dialogue.reply import Line, Recording
 from newsdial.dialogue.state import Preferences, Saved, State, Track
 from newsdial.errors import Problem
@@ -29,6 +29,7 @@ _HEARD_KEPT = timedelta(days=45)  # longer than any story is offered
 class Memory:
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
         self._store = open_store(path, MIGRATIONS, notify)
+        self.lasts = is_lasting(self._store)
 
     def close(self) -> None:
         self._store.close()

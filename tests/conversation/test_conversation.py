@@ -94,3 +94,10 @@ def test_version_1_of_the_listeners_store_opens_whole(tmp_path):
     assert state.heard == {state.preferences.saved[0].story.id}
     assert state.bookmark.lines[state.bookmark.cursor].text == "Boats are back."
     assert state.hints == {"welcome": 1}
+
+
+def test_a_home_that_cannot_be_written_recalls_the_past_and_promises_nothing(options):
+    said(options, "follow Peru")
+    (options.home / "listener.sqlite-wal").mkdir()
+    assert "only until I close" in said(options, "follow Chile")
+    assert "You follow Peru." in said(options, "what am I following")

@@ -14,9 +14,10 @@ from newsdial.dialogue.scene import Lines, Scene
 from newsdial.dialogue.state import Listing, State, Track
 from newsdial.dialogue.subjects import named, without
 from newsdial.news.stories import Story
+from newsdial.settings import LONGEST_BRIEFING
 from newsdial.slu.acts import Act
 
-USUAL_MINUTES, MOST_MINUTES = 3, 60
+_USUAL_MINUTES = 3
 _PER_TOPIC = 2
 _LINES_PER_REPORT = 5  # headline, credit and three sentences
 _CLOSE_ENOUGH = 3.0  # seconds
@@ -25,7 +26,7 @@ _TRIES_TO_FILL = 6
 
 
 def brief(scene: Scene, act: Act) -> State:
-    minutes = min(max(1, int(act.value("minutes") or USUAL_MINUTES)), MOST_MINUTES)
+    minutes = min(max(1, int(act.value("minutes") or _USUAL_MINUTES)), LONGEST_BRIEFING)
     found = find(scene, without(act, "minutes"), LONGEST + minutes * _STORIES_PER_MINUTE)
     if not found.stories:
         return nothing_found(scene, without(act, "minutes"))
