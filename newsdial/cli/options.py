@@ -14,6 +14,7 @@ from newsdial.paths import default_home
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation
 
+DECODERS = ("hvs", "flat", "svm", "crf", "elman", "jordan", "lstm")
 REFRESH_WAIT = 120  # seconds
 _FIRST_NEWS_WAIT = 20
 
@@ -46,7 +47,7 @@ def add_conversation_options(parser: ArgumentParser) -> None:
     add_news_options(parser)
     add_home_option(parser)
     add_model_option(parser)
-    parser.add_argument("--decoder", default="hvs", metavar="NAME", help="the semantic decoder (default: hvs)")
+    parser.add_argument("--decoder", choices=DECODERS, default="hvs", type=str.lower, help="what finds the meaning")
     parser.add_argument("--policy", choices=("rules", "learned"), default="", help="what decides when to ask")
     parser.add_argument("--explain", action="store_true", help="show the reasoning behind each turn")
     add_plain_option(parser)
@@ -93,6 +94,6 @@ def _open(args: Namespace, sample: bool) -> AbstractContextManager["Conversation
     options = Options(args.home, tuple(args.feed), sample, args.now, args.asr_model, args.policy)
     if args.decoder == "hvs":
         return open_conversation(options)
-    from newsdial.lab.decoders import load
+    from newsdial.lab.chatting import load
 
     return open_conversation(options, load(args.decoder, args.home))

@@ -29,6 +29,7 @@ _HEARD_KEPT = timedelta(days=45)  # longer than any story is offered
 class Memory:
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
         self._store = open_store(path, MIGRATIONS, notify)
+        self._store.execute("PRAGMA wal_autocheckpoint = 50")  # pages; the usual log would dwarf so small a store
         self.lasts = is_lasting(self._store)
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -62,21 +63,28 @@ def expect(model: Model, corpus: Corpus) -> Counts:
 
 def _count(model: Model, batch: Batch, counts: Counts) -> None:
     source, target, symbols = batch.states[:, :, None], batch.states[:, None, :], batch.symbols[:, :, None]
-    moves = model.transition(source, target)
     emitted = model.output[symbols, target] * batch.allowed
-    alpha, scale = _forward(model.push[batch.states], moves, emitted)
+    found = forward_backward(model.push[batch.states], model.transition(source, target), emitted, batch.weights)
+    shifts = source * counts.shift.shape[1] + model.states.pops(source, target)[0]
+    np.add.at(counts.shift.ravel(), shifts.ravel(), found.moves.ravel())
+    np.add.at(counts.output.ravel(), (symbols * len(model.states) + target).ravel(), found.visits.ravel())
+    counts.log_likelihood += found.log_likelihood
+
+
+class Posteriors(NamedTuple):
+    moves: Floats  # [sentence, k', k]  of P(c_{t-1} = k', c_t = k | W), summed over t
+    visits: Floats  # [sentence, t, k]   P(c_t = k | W)
+    log_likelihood: float
+
+
+def forward_backward(first: Floats, moves: Floats, emitted: Floats, weights: Floats) -> Posteriors:
+    alpha, scale = _forward(first, moves, emitted)
     emitted = _ratio(emitted, scale)
     # A sentence with too few words to push its concepts has no parse, and counts for nothing.
-    weights = batch.weights * (scale[:, -1, 0] > 0)
+    weights = weights * (scale[:, -1, 0] > 0)
     beta = _backward(moves, emitted) * weights[:, None, None]
     pairs = alpha[:, :-1].transpose(0, 2, 1) @ (emitted * beta)[:, 1:] * moves
-    np.add.at(
-        counts.shift.ravel(),
-        (source * counts.shift.shape[1] + model.states.pops(source, target)[0]).ravel(),
-        pairs.ravel(),
-    )
-    np.add.at(counts.output.ravel(), (symbols * len(model.states) + target).ravel(), (alpha * beta).ravel())
-    counts.log_likelihood += float(weights[weights > 0] @ np.log(scale[weights > 0]).sum(axis=(1, 2)))
+    return Posteriors(pairs, alpha * beta, float(weights[weights > 0] @ np.log(scale[weights > 0]).sum(axis=(1, 2))))
 
 
 def _forward(first: Floats, moves: Floats, emitted: Floats) -> tuple[Floats, Floats]:

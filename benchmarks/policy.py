@@ -1,0 +1,155 @@
+"""Compares three dialogue managers, or learns the shipped policy again.
+
+simulated: a simulated listener, whose words are garbled at several rates.
+spoken: the same listener with synthetic voices, in a recorded room with dishes at 10 dB, through the real recogniser.
+"""
+
+import argparse
+import random
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from statistics import fmean
+
+from matplotlib.figure import Figure
+from scipy.stats import binomtest, sem
+
+from benchmarks import EDITION
+from benchmarks.hearing.speech import ROOMS, VOICES, spoken
+from benchmarks.synthetic_news import NOW
+from benchmarks.talking.outside import vosk_model
+from newsdial.conversation.assembly import Options, open_conversation
+from newsdial.conversation.conversation import Conversation
+from newsdial.conversation.ears import Ears
+from newsdial.dialogue.learned import Learned
+from newsdial.dialogue.policy import Rules
+from newsdial.dialogue.scene import Scene
+from newsdial.dialogue.state import State
+from newsdial.lab.simulation.learning import learn_policy
+from newsdial.lab.simulation.listener import (
+    Channels,
+    Goal,
+    Result,
+    converse,
+    goals_in,
+    noisy,
+    with_belief,
+    with_top_hypothesis,
+)
+from newsdial.slu.acts import Act, Context, Understanding
+from newsdial.tts.wording import Wording
+
+ERROR_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
+SIMULATED, SPOKEN, LESSONS = 4_000, 200, 200_000  # dialogues
+PLOT = Path(__file__).parents[1] / "docs" / "policy.png"
+_ASKING = ("news about {}", "what's the latest on {}", "anything on {}", "tell me about {}")
+
+Comparison = dict[str, list[Result]]  # by manager
+
+
+class Voice:
+    """One speaker, who never says a thing twice in quite the same way."""
+
+    def __init__(self, understood: Callable[[str, str, int, Context], Understanding], chance: random.Random) -> None:
+        self._understood, self._voice, self._asking = understood, chance.choice(VOICES), chance.choice(_ASKING)
+        self._said = Counter[str]()
+
+    def hear(self, act: Act, context: Context, /) -> Understanding:
+        text = self._words(act)
+        self._said[text] += 1
+        return self._understood(text, self._voice, self._said[text] - 1, context)
+
+    def _words(self, act: Act) -> str:
+        if topic := act.value("topic"):
+            return f"no, I said {topic}" if act.relation else self._asking.format(topic)
+        return {"AFFIRM": "yes", "NEGATE": "no"}.get(act.type, f"number {act.value('order')}")
+
+
+def voices(conversation: Conversation) -> Channels:
+    ears = Ears(Path(vosk_model()))
+    ears.learn(conversation.newsroom.edition)
+
+    @cache
+    def understood(text: str, voice: str, attempt: int, context: Context) -> Understanding:
+        return conversation.understand(ears.recognise(spoken(text, voice, ROOMS["10dB"], attempt), context), context)
+
+    return partial(Voice, understood)
+
+
+def compare(scene: Scene, goals: Sequence[Goal], channels: Channels, dialogues: int) -> Comparison:
+    managers = {
+        "Top hypothesis, rules": with_top_hypothesis(Rules()),
+        "Belief, rules": with_belief(Rules()),
+        "Belief, learned policy": with_belief(Learned.read()),
+    }
+    return {
+        name: [converse(scene, manager, goals, channels, f"trial {number}") for number in range(dialogues)]
+        for name, manager in managers.items()
+    }
+
+
+def failures(results: Sequence[Result]) -> tuple[float, float, float]:
+    """The percentage, and its 95% Wilson interval."""
+    test = binomtest(sum(not result.success for result in results), len(results))
+    low, high = test.proportion_ci(method="wilson")
+    return 100 * test.statistic, 100 * low, 100 * high
+
+
+def print_table(comparisons: dict[str, Comparison]) -> None:
+    def mean(values: list[int]) -> str:
+        return f"{fmean(values):.2f} ± {1.96 * sem(values):.2f}"
+
+    print("| Errors | Manager | Failed dialogues | Turns | Wrong stories |\n|---|---|---|---|---|")
+    for condition, comparison in comparisons.items():
+        for name, results in comparison.items():
+            failed = "{:.1f}% ({:.1f} to {:.1f})".format(*failures(results))
+            turns, wrong = mean([r.turns for r in results]), mean([r.wrong_stories for r in results])
+            print(f"| {condition} | {name} | {failed} | {turns} | {wrong} |")
+
+
+def plot(comparisons: Sequence[Comparison]) -> None:
+    figure = Figure(figsize=(6, 3.6), layout="constrained")
+    axes = figure.subplots()
+    rates = [100 * rate for rate in ERROR_RATES]
+    for name, marker in zip(comparisons[0], "os^", strict=True):
+        failed, low, high = zip(*(failures(comparison[name]) for comparison in comparisons), strict=True)
+        axes.plot(rates, failed, marker=marker, label=name)
+        axes.fill_between(rates, low, high, alpha=0.2)
+    axes.set(xlabel="Requests misunderstood (%)", ylabel="Failed dialogues (%)", title="With a simulated listener")
+    axes.legend()
+    figure.savefig(PLOT, dpi=110)
+
+
+@contextmanager
+def opened(feeds: tuple[str, ...]) -> Iterator[tuple[Conversation, Scene, list[Goal]]]:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        open_conversation(Options(Path(home), feeds, sample=not feeds, now=NOW)) as conversation,
+    ):
+        newsroom, edition = conversation.newsroom, conversation.newsroom.edition
+        edition.search = cache(edition.search)  # type: ignore[method-assign]  # the same requests come up again
+        scene = Scene(State(warned=True), newsroom, edition, Wording(Path(home)), NOW, typed=False)
+        yield conversation, scene, goals_in(edition)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=("simulated", "spoken", "learn"))
+    job = parser.parse_args().job
+    # Nothing that ships is trained on other people's news.
+    with opened(() if job == "learn" else (str(EDITION),)) as (conversation, scene, goals):
+        if job == "learn":
+            learn_policy(scene, goals, LESSONS).write()
+        elif job == "spoken":
+            print_table({"Real": compare(scene, goals, voices(conversation), SPOKEN)})
+        else:
+            results = {f"{rate:.0%}": compare(scene, goals, noisy(rate, goals), SIMULATED) for rate in ERROR_RATES}
+            print_table(results)
+            plot(list(results.values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""The news domain: sentences sampled from the phrasings. The test set's phrasings are kept out of training."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from newsdial.lab.corpus import Chunk, Corpus, Utterance
+from newsdial.slu.classes import ENTITIES, class_names
+from newsdial.slu.hvs.examples import Example
+from newsdial.slu.phrasings import Phrasing, Phrasings, read_phrasings
+
+_TRAIN, _TEST = 20_000, 2_000
+_HELD_OUT = 6  # one phrasing in so many of each frame's
+_ROLES = ("NOT", "INSTEAD", "BUT")  # the concepts that change what a value means
+
+
+def read(home: Path | None) -> Corpus:
+    phrasings, seen = read_phrasings(home), Counter[str]()
+    train: list[Phrasing] = []
+    test: list[Phrasing] = []
+    for line in phrasings.lines:
+        seen[line.frame] += 1
+        (train if seen[line.frame] % _HELD_OUT else test).append(line)
+    parts = ((replace(phrasings, lines=train), _TRAIN), (replace(phrasings, lines=test), _TEST))
+    return Corpus("news", *(_sample(some, count, home) for some, count in parts))
+
+
+def read_all(home: Path | None) -> Corpus:
+    """Every phrasing and no test set, for a decoder that is to be talked to."""
+    return Corpus("news", _sample(read_phrasings(home), _TRAIN, home), ())
+
+
+def _sample(phrasings: Phrasings, count: int, home: Path | None) -> list[Utterance]:
+    examples = phrasings.examples(count, 0, class_names(home))
+    Random(0).shuffle(examples)
+    return [Utterance.marked(e.words, (e.annotation.name,), list(_chunks(e))) for e in examples]
+
+
+def _chunks(example: Example) -> Iterator[Chunk]:
+    """Every name is a TOPIC, since tomorrow's will be others. Today's names sort them into classes afterwards."""
+    end = 0
+    for stack, concept in example.annotation.flatten():
+        if value := concept.value:
+            start = next(at for at in range(end, len(example.words)) if example.words[at : at + len(value)] == value)
+            end = start + len(value)
+            kind = "TOPIC" if concept.name in ENTITIES else concept.name
+            yield Chunk(start, end, ".".join([*(role for role in stack if role in _ROLES), kind]))

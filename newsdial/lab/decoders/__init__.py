@@ -1,0 +1,26 @@
+"""The decoders by name. Each is imported only when it is wanted, as JAX is slow to load."""
+
+from newsdial.errors import Problem
+from newsdial.lab.corpus import Corpus
+from newsdial.lab.decoders.interface import Decoder, Setup
+
+
+def train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
+    try:
+        return _train(name, corpus, setup)
+    except ModuleNotFoundError as error:
+        remedy = "In the checkout, run: python3 -m pip install '.[lab]'"
+        raise Problem(f"The {name} decoder needs {error.name}, which comes with the lab extra. {remedy}") from error
+
+
+def _train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
+    from newsdial.lab.decoders import crf, flat, hvs, svm
+    from newsdial.lab.decoders.tagging import TaggingDecoder
+
+    if name == "svm":
+        return svm.TupleClassifier(corpus, setup)
+    if tagger := {"hvs": hvs.HvsTagger, "flat": flat.FlatTagger, "crf": crf.CrfTagger}.get(name):
+        return TaggingDecoder(tagger, corpus, setup)
+    from newsdial.lab.decoders.recurrent import TAGGERS
+
+    return TaggingDecoder(TAGGERS[name], corpus, setup)

@@ -1,0 +1,1 @@
+"""A simulated listener, and a dialogue policy learned from talking to it."""

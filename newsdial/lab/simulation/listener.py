@@ -1,0 +1,100 @@
+"""A listener who wants one story, works through an agenda to get it, and gives up when patience runs out."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from newsdial.dialogue import manager
+from newsdial.dialogue.belief import Belief, goal_of
+from newsdial.dialogue.policy import Policy
+from newsdial.dialogue.progress import advance
+from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.scene import Scene
+from newsdial.dialogue.state import Question, State
+from newsdial.lab.simulation.channel import Channel, NoisyChannel
+from newsdial.news.edition.edition import Edition
+from newsdial.news.stories import Query, Story
+from newsdial.slu.acts import Act, Slot, Understanding
+
+_PATIENCE = (4, 8)  # turns; a dialogue without a hitch takes two
+_NAMES = 150
+
+Manager = Callable[[Scene, Understanding], tuple[State, Reply]]
+Channels = Callable[[random.Random], Channel]
+
+
+def with_belief(policy: Policy) -> Manager:
+    return lambda scene, understanding: manager.step(scene, understanding, policy)
+
+
+def with_top_hypothesis(policy: Policy) -> Manager:
+    """Sees only the likeliest reading and its confidence, and remembers no evidence."""
+    return lambda scene, understanding: manager.step(
+        scene.having(belief=Belief()), replace(understanding, readings=understanding.readings[:1]), policy
+    )
+
+
+@dataclass(frozen=True)
+class Goal:
+    request: Act
+    story: Story
+
+
+@dataclass(frozen=True)
+class Result:
+    success: bool
+    turns: int
+    wrong_stories: int  # replies that gave stories the listener had not asked for
+
+
+def goals_in(edition: Edition) -> list[Goal]:
+    """For each of today's names, the stories that asking for it would list first."""
+    return [
+        Goal(Act("LISTNEWS", (Slot("topic", name.value),)), story)
+        for name in edition.names[:_NAMES]
+        for story in edition.search(Query((name.value,))).stories[:3]
+    ]
+
+
+def noisy(error_rate: float, goals: Sequence[Goal]) -> Channels:
+    """Requests are misheard as other requests for today's news."""
+    return partial(NoisyChannel, error_rate, list(dict.fromkeys(goal.request for goal in goals)))
+
+
+def converse(scene: Scene, system: Manager, goals: Sequence[Goal], channels: Channels, seed: str) -> Result:
+    """The seed settles the listener, so every manager can meet the same ones."""
+    chance = random.Random(seed)
+    goal, patience, channel = chance.choice(goals), chance.randint(*_PATIENCE), channels(chance)
+    act, turns, wrong = goal.request, 0, 0
+    while turns + wrong < patience:  # sitting through the wrong stories is as tiring as a turn
+        state, reply = system(scene, channel.hear(act, scene.state.context))
+        scene, turns = replace(scene, state=advance(state, Progress(len(reply.lines)))), turns + 1
+        if reply.action == "read" and reply.stories == (goal.story,):
+            return Result(True, turns, wrong)
+        misled = bool(reply.stories) and goal.story not in reply.stories
+        wrong += misled
+        act = _next_act(goal, scene.state, misled or reply.action == "empty")
+    return Result(False, turns, wrong)
+
+
+def _next_act(goal: Goal, state: State, misled: bool) -> Act:
+    """The agenda: answer a question if one was put, pick the story if it is listed, or else ask for it."""
+    offered = state.listing.offered if state.listing else ()
+    wanted = _number(offered.index(goal.story) + 1) if goal.story in offered else goal.request
+    if state.question and (answer := _answer(state.question, wanted)):
+        return answer
+    return replace(wanted, relation="corrects") if misled and wanted == goal.request else wanted
+
+
+def _answer(question: Question, wanted: Act) -> Act | None:
+    options = [goal_of(option) for option in question.options]
+    if question.kind == "yes_no":
+        return Act("AFFIRM" if goal_of(wanted) in options else "NEGATE")
+    if wanted.type == "LISTNEWS" and goal_of(wanted) in options:
+        return _number(options.index(goal_of(wanted)) + 1)
+    return None
+
+
+def _number(order: int) -> Act:
+    return Act("READNEWS", (Slot("order", order),))
