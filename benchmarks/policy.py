@@ -1,6 +1,7 @@
 """Compares three dialogue managers, or learns the shipped policy again.
 
 simulated: a simulated listener, whose words are garbled at several rates.
+measure: records how real recognitions of the tuning requests fare, for the simulation to imitate.
 spoken: the same listener with synthetic voices, in a recorded room with dishes at 10 dB, through the real recogniser.
 """
 
@@ -18,7 +19,10 @@ from matplotlib.figure import Figure
 from scipy.stats import binomtest, sem
 
 from benchmarks import EDITION
+from benchmarks.hearing.errors import hearing
 from benchmarks.hearing.speech import ROOMS, VOICES, spoken
+from benchmarks.hearing.systems import newsdial
+from benchmarks.hearing.trials import voiced_tasks
 from benchmarks.synthetic_news import NOW
 from benchmarks.talking.outside import vosk_model
 from newsdial.conversation.assembly import Options, open_conversation
@@ -28,6 +32,7 @@ from newsdial.dialogue.learned import Learned
 from newsdial.dialogue.policy import Rules
 from newsdial.dialogue.scene import Scene
 from newsdial.dialogue.state import State
+from newsdial.lab.simulation.channel import OUTCOMES
 from newsdial.lab.simulation.learning import learn_policy
 from newsdial.lab.simulation.listener import (
     Channels,
@@ -123,6 +128,20 @@ def plot(comparisons: Sequence[Comparison]) -> None:
     figure.savefig(PLOT, dpi=110)
 
 
+def measure_outcomes() -> None:
+    with newsdial(Path(vosk_model())) as system:
+        found = [
+            ("answer" if task.before else "request", heard)
+            for room in ("30dB", "10dB")
+            for task, voice in voiced_tasks("tune")
+            if (heard := hearing(system, task, voice, ROOMS[room]))
+        ]
+    rows = (f"{kind}\t{h.kind}\t{h.confidence:.2f}\t{h.runner_up:.2f}\t{h.truth_is_second:d}\n" for kind, h in found)
+    OUTCOMES.write_text("kind\toutcome\tfirst\tsecond\ttruth_second\n" + "".join(rows), "utf-8")
+    again = [heard.again.kind != "right" for _, heard in found if heard.again]
+    print(f"{len(again) / len(found):.0%} went wrong, and {fmean(again):.0%} of those did so again when repeated.")
+
+
 @contextmanager
 def opened(feeds: tuple[str, ...]) -> Iterator[tuple[Conversation, Scene, list[Goal]]]:
     with (
@@ -137,8 +156,10 @@ def opened(feeds: tuple[str, ...]) -> Iterator[tuple[Conversation, Scene, list[G
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", choices=("simulated", "spoken", "learn"))
-    job = parser.parse_args().job
+    parser.add_argument("job", choices=("simulated", "spoken", "learn", "measure"))
+    if (job := parser.parse_args().job) == "measure":
+        measure_outcomes()
+        return
     # Nothing that ships is trained on other people's news.
     with opened(() if job == "learn" else (str(EDITION),)) as (conversation, scene, goals):
         if job == "learn":

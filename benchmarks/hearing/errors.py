@@ -9,7 +9,7 @@ from benchmarks.hearing.tasks import Record, Task
 from newsdial.dialogue.belief import Belief, goal_of
 from newsdial.sound import Sound
 
-KINDS = ("right", "wrong value", "wrong act", "NONE")
+KINDS = ("right", "value", "act", "none")  # what was wrong with the likeliest reading
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,6 @@ def _heard(system: Newsdial, task: Task, listed: Sequence[Record], sound: Sound)
     belief = Belief().observe((reading.act, reading.probability) for reading in readings)
     acts = [act for act, _ in belief.goals[:2]] or [readings[0].act]
     serves = [system.would_serve(act, task, listed) for act in acts]
-    fault = "NONE" if acts[0].type == "NONE" else "wrong value" if acts[0].type in task.act else "wrong act"
+    fault = "none" if acts[0].type == "NONE" else "value" if acts[0].type in task.act else "act"
     kind = "right" if serves[0] else fault
     return Hearing(kind, goal_of(acts[0]), belief.chance(0), belief.chance(1), serves == [False, True])

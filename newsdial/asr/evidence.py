@@ -11,7 +11,6 @@ from newsdial.text import words
 Scorer = Callable[[Words], float]
 
 _VOSK_WEIGHT = 0.9  # of the language model in a path's score
-_PRIOR_WEIGHT = 1.0
 _SHARPNESS = 0.7  # frames are not independent, so raw scores are too sure of themselves
 _DOUBT = 0.02  # the truth may be on no path at all, even when there is only one
 _MOST_HYPOTHESES = 12
@@ -38,7 +37,7 @@ def recognition(paths: Iterable[Alternative], prior: Scorer = lambda _: 0.0) -> 
 
 
 def _joint(path: Alternative, prior: Scorer) -> float:
-    return path.score + _PRIOR_WEIGHT * prior(path.texts)
+    return path.score + prior(path.texts)
 
 
 def _written(heard: Sequence[Word]) -> tuple[Word, ...]:

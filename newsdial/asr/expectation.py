@@ -19,7 +19,7 @@ from newsdial.asr.subjects import Subjects
 _OTHER_ENGLISH = 0.1  # talk that is not meant for it, and requests unlike any phrasing
 _SPELLING = 0.7
 _UNPHRASED = 1.0
-_TRUST = 0.6  # in each order of the phrasings' n-grams
+_TRUST = 0.85  # in each order of the phrasings' n-grams
 
 # What a subject is made of.
 _NAME = 0.45

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 from newsdial.asr.english import English
 from newsdial.asr.hypotheses import Word
@@ -15,6 +15,7 @@ from newsdial.asr.soundalikes import SoundAlikes
 from newsdial.asr.subjects import Subjects
 
 _COMMON_WORDS = 1000  # so that a turn of phrase that no sample has is not forced onto names
+_SAMPLE_STEP = 4  # a bigram model needs fewer of the samples than the expectation does, and is built more often
 # Repeating a sentence weights it.
 _NAME_COPIES = 4000  # shared among today's names, beyond the one that each has
 _UNKNOWN_COPIES = 50
@@ -48,7 +49,7 @@ def _filled(requests: Requests, subjects: Subjects) -> Iterator[Words]:
     def fill(token: str) -> Words:
         return chance.choices(odds[token][0], cum_weights=odds[token][1])[0] if token in odds else (token,)
 
-    for sentence in Counter(requests.sentences).elements():
+    for sentence in islice(Counter(requests.sentences).elements(), 0, None, _SAMPLE_STEP):
         yield tuple(chain.from_iterable(map(fill, sentence)))
 
 

@@ -14,7 +14,7 @@ from newsdial.asr.recogniser import Alternative
 from newsdial.asr.requests import Moment
 
 _MATCHED_PATHS = 4  # of each decoder
-_NAME_CREDIT = 5.0  # how much likelier today's name is than the words that a general language model put in its place
+_NAME_CREDIT = 8.0  # how much likelier today's name is than the words that a general language model put in its place
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ _MOST_MATCHES = 24
 _PLACES = 2  # how many of the paths that hold a stretch get the name
 # What the acoustic score loses for each feature that differs. A word that Vosk has was free to be heard as itself.
 _COST = 1.5
-_COST_IF_SAYABLE = 2.0
+_COST_IF_SAYABLE = 3.5
+_GUESSWORK = 1.5  # and for being estimated at all
 _WORTH_OF_A_FEATURE = 0.4  # the words that a name replaces had their price too, and more of them a higher one
 
 
@@ -56,7 +57,7 @@ class Matcher:
                     places.setdefault(stretch, []).append((path, start))
         for stretch, name, cost in self._matches(list(places)):
             for path, start in places[stretch][:_PLACES]:
-                yield Alternative(_replaced(path.words, start, start + len(stretch), name), path.score - cost)
+                yield Alternative(_replaced(path.words, start, start + len(stretch), name), path.score - cost - _GUESSWORK)
 
     def _matches(self, stretches: Sequence[Words]) -> list[tuple[Words, Words, float]]:
         heard = [features(_sounds(stretch)[0]) for stretch in stretches]

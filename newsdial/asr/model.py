@@ -13,6 +13,7 @@ import vosk
 
 from newsdial.asr.english import English, is_readable
 from newsdial.errors import Problem
+from newsdial.sound import SPEECH_RATE
 
 # Added to the end of the model's own settings, as the last value given is the one used.
 _OVERRIDES = {
@@ -40,7 +41,9 @@ def _load(folder: Path) -> Any:
     try:
         with tempfile.TemporaryDirectory(prefix="newsdial-", ignore_cleanup_errors=True) as twin:
             _mirror(folder.resolve(), Path(twin))
-            return vosk.Model(_narrow(twin))
+            model = vosk.Model(_narrow(twin))
+        vosk.KaldiRecognizer(model, SPEECH_RATE)  # only this finds a damaged graph
+        return model
     except OSError as error:
         raise Problem(f"I cannot prepare the Vosk model in {folder}: {error.strerror}.") from error
     except Exception as error:  # Vosk raises nothing more exact

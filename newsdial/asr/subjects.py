@@ -14,13 +14,14 @@ from newsdial.text import words
 MOST_NAMES = 1500
 MOST_STORIES = 400
 _MOST_TOPIC_WORDS = 3000
+_FEWEST_NAMES = 500  # thin news does not make each of its names likelier
 _LONGEST_NAME = 5  # words
 _CAPITALS = re.compile(r"\b[A-Z]{2,5}\b")
 
 
 @dataclass(frozen=True)
 class Subjects:
-    """Each table's weights sum to 1."""
+    """Each table's weights sum to 1 at most."""
 
     names: Mapping[Words, float]  # in today's news, by prominence
     known: Mapping[Words, float]  # in the ontology; listening for them keeps Gambia from becoming today's Zambia
@@ -40,7 +41,7 @@ class Subjects:
         names = names[:MOST_NAMES]
         written = " ".join([*(form for name in (*names, *known) for form in name.forms), *headlines])
         return cls(
-            forms(names),
+            forms(names, _FEWEST_NAMES),
             forms(known),
             _topics(headlines, summaries, ignored),
             tuple(map(words, headlines)),
@@ -48,14 +49,14 @@ class Subjects:
         )
 
 
-def forms(names: Iterable[Name]) -> dict[Words, float]:
+def forms(names: Iterable[Name], least: float = 0) -> dict[Words, float]:
     """A name in nine stories is asked for more than a name in one, but not nine times as much."""
     weights: dict[Words, float] = defaultdict(float)
     for name in names:
         for form in dict.fromkeys(map(words, name.forms)):
             if 0 < len(form) <= _LONGEST_NAME:
                 weights[form] = max(weights[form], max(name.mentions, 1) ** 0.5)
-    return _normalised(weights)
+    return _normalised(weights, least)
 
 
 def _topics(headlines: Sequence[str], summaries: Sequence[str], ignored: Container[str]) -> dict[Words, float]:
@@ -67,6 +68,6 @@ def _topics(headlines: Sequence[str], summaries: Sequence[str], ignored: Contain
     return _normalised({(word,): min(count, 12) for word, count in counts.most_common(_MOST_TOPIC_WORDS)})
 
 
-def _normalised(weights: Mapping[Words, float]) -> dict[Words, float]:
-    total = sum(weights.values())
+def _normalised(weights: Mapping[Words, float], least: float = 0) -> dict[Words, float]:
+    total = max(sum(weights.values()), least)
     return {phrase: weight / total for phrase, weight in weights.items()}

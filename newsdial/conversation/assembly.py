@@ -9,6 +9,7 @@ from pathlib import Path
 
 from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.keeper import Keeper
+from newsdial.dialogue.learned import Learned
 from newsdial.dialogue.policy import Rules
 from newsdial.news.newsroom import Newsroom
 from newsdial.slu.acts import Decoder
@@ -22,17 +23,18 @@ class Options:
     sample: bool = False
     now: datetime | None = None
     asr_model: Path | None = None
-    policy: str = ""
+    policy: str = "rules"
 
 
 @contextmanager
 def open_conversation(options: Options, decoder: Decoder | None = None) -> Iterator[Conversation]:
     now = _clock(options.now)
+    policy = Learned.read() if options.policy == "learned" else Rules()
     with (
         Newsroom.open(options.home, options.feeds, options.sample, now) as newsroom,
         closing(Keeper(options.home, newsroom)) as keeper,
     ):
-        yield Conversation(options.home, newsroom, keeper, decoder or load_decoder(options.home), Rules(), now)
+        yield Conversation(options.home, newsroom, keeper, decoder or load_decoder(options.home), policy, now)
 
 
 def _clock(start: datetime | None) -> Callable[[], datetime]:

@@ -16,7 +16,7 @@ from newsdial.slu.classes import ENTITIES, class_names, word_list
 from newsdial.slu.phrasings import read_phrasings
 from newsdial.text import words
 
-_SAMPLES = 4000
+_SAMPLES = 16_000
 # Phrasings are sampled to teach every act, but a few acts are most of what people say.
 _EVERYDAY, _EMPHASIS = ("LISTNEWS", "READNEWS", "STOP", "NEXT", "REPEAT", "MORE", "AFFIRM", "NEGATE"), 3
 _OPEN = dict.fromkeys((*ENTITIES, "TOPIC", "OUTLET"), SUBJECT)
@@ -61,6 +61,7 @@ def moment(context: Context) -> Moment:
     """One word is too little sound to go on, so the likeliest one-word replies are expected by name."""
     choices = 3 if context.question == "choice" else len(context.titles)
     answers = dict.fromkeys(_NUMBERS[:choices], 0.05) | {"stop": 0.05}
+    answers |= dict.fromkeys(("next", "pause", "more", "repeat", "back"), 0.01)
     answers |= dict.fromkeys(("yes", "no"), 0.4 if context.question == "yes_no" else 0.03)
     letters = (*ascii_lowercase, *_ALPHABET) if context.question == "spelling" else ()
     return Moment(tuple(map(words, context.titles)), {(word,): p for word, p in answers.items()}, letters)

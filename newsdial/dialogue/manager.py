@@ -7,8 +7,9 @@ from newsdial.dialogue.acts import CHANGES, CONTROLS, HANDLERS, REQUESTS
 from newsdial.dialogue.belief import Belief, Scored, goal_of
 from newsdial.dialogue.caveats import caveat
 from newsdial.dialogue.following import mention
+from newsdial.dialogue.grounding import finds_nothing, grounded
 from newsdial.dialogue.phrases import say
-from newsdial.dialogue.policy import FOR_CHANGES, FOR_CONTROLS, Choice, Policy, Summary
+from newsdial.dialogue.policy import FOR_CHANGES, FOR_CONTROLS, FOR_NOTHING, Choice, Policy, Summary
 from newsdial.dialogue.reply import Line, Reply
 from newsdial.dialogue.scene import Lines, Scene
 from newsdial.dialogue.state import Question, State
@@ -18,6 +19,7 @@ from newsdial.slu.acts import Act, Understanding
 
 _STRAY = 0.5  # speech this likely to be for someone else gets no reply
 _MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
+_CERTAIN = 0.9  # any policy acts, so no search need be spent on choosing one
 _GO_ON = {"MORE", "DEEPER", "RESUME", "READNEWS"}  # as good as a yes to an offer of news
 
 
@@ -47,7 +49,7 @@ def _respond(scene: Scene, scored: list[Scored], policy: Policy) -> State:
     if scored[0][0].relation == "corrects":
         prior = prior.refuse(_offered(state), 1)
     evidence = [(_meant(act, state), chance) for act, chance in scored if act.type in HANDLERS]
-    belief = prior.observe(evidence)
+    belief = prior.observe(grounded(scene, evidence))
     agreed = bool(question and question.kind == "yes_no" and scored[0][0].type == "AFFIRM")
     return _decide(replace(scene.having(belief=belief), agreed=agreed), belief, policy)
 
@@ -96,8 +98,7 @@ def _decide(scene: Scene, belief: Belief, policy: Policy) -> State:
     if not belief.goals:
         return repair.ask_again(_asking(scene))
     act = belief.goals[0][0]
-    rules = FOR_CONTROLS if act.type in CONTROLS else FOR_CHANGES if act.type in CHANGES else policy
-    match rules(_summary(scene, belief)):
+    match _policy_for(scene, belief, policy)(_summary(scene, belief)):
         case Choice.ACT:
             return _serve(scene, act)
         case Choice.OFFER_TWO if len(belief.goals) > 1:
@@ -106,6 +107,13 @@ def _decide(scene: Scene, belief: Belief, policy: Policy) -> State:
             return repair.ask_again(_asking(scene))
         case _:
             return repair.confirm(_asking(scene), act)
+
+
+def _policy_for(scene: Scene, belief: Belief, policy: Policy) -> Policy:
+    act, chance = belief.goals[0]
+    if act.type not in REQUESTS:
+        return FOR_CONTROLS if act.type in CONTROLS else FOR_CHANGES
+    return FOR_NOTHING if chance < _CERTAIN and finds_nothing(scene, act) else policy
 
 
 def _summary(scene: Scene, belief: Belief) -> Summary:

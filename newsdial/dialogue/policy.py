@@ -27,7 +27,7 @@ class Policy(Protocol):
 
 @dataclass(frozen=True)
 class Rules:
-    sure: float = 0.6
+    sure: float = 0.7
     lost: float = 0.2
     close: float = 0.6  # the runner-up is offered too when it has this share of the leader's chance
 
@@ -41,4 +41,6 @@ class Rules:
 
 # A wrong "next" is put right in a word, but a wrong "mute" hides news until it is noticed.
 FOR_CONTROLS = Rules(sure=0.4, lost=0.4)
+# "Nothing on snooker" says what was heard, so it does the work of a question.
+FOR_NOTHING = Rules(sure=0.4)
 FOR_CHANGES = Rules(sure=0.75, lost=0.3)

@@ -50,6 +50,7 @@ def _item(entry: Entry, feed_outlet: str, shares_page: bool) -> Item | None:
     title = cleaning.headline(written, (credited, outlet))
     categories = tuple(dict.fromkeys(markup.plain(category[:100]) for category in entry.categories[:30]))
     summary = cleaning.summary(opening, written, excerpt=bool(_LIVE_BLOG_POST.search(entry.link)))
+    summary = "" if junk.only_describes_video(summary, entry.link) else summary
     if not junk.is_news(title, summary, entry.link, categories):
         return None
     return Item(

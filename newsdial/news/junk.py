@@ -23,11 +23,9 @@ _NOT_NEWS_PATH = re.compile(
 _NOT_NEWS_CATEGORIES = {"sponsored", "sponsored content", "advertorial", "advertisement", "partner content"}
 _ADVERT = re.compile(r".{0,60}\bfor sponsoring\b|(?:this )?(?:post|article|content) is sponsored\b", re.IGNORECASE)
 _VIDEO_PATH = re.compile(r"/(?:videos?|av)/")
-_NEEDS_EYES = re.compile(
-    r"\b(?:watch|videos?|footage|cameras?|dashcam|explains?|report(?:s|er)?|looks? at|shows|breaks down|joins)\b"
-    r"|\?|^(?:why|how|what)\b",
-    re.IGNORECASE,
-)
+_FILMED = re.compile(r"\b(?:videos?|footage|cameras?|dashcam)\b", re.IGNORECASE)
+_NEEDS_EYES = re.compile(r"\b(?:watch|explains?|report(?:s|er)?|looks? at|shows|breaks down|joins)\b", re.IGNORECASE)
+_TEASER = re.compile(r"\?|^(?:why|how|what)\b", re.IGNORECASE)
 _FURNITURE = re.compile(
     r"""(?: read\ (?:more|also|next) | also\ read | see\ also | related(?:\ \w+)? | more(?:\ on\ this)?
           | watch(?:\ \w+)? | listen
@@ -59,10 +57,14 @@ _PROMOTION = re.compile(
 
 def is_news(title: str, summary: str, link: str, categories: Iterable[str]) -> bool:
     """A video counts only if its words tell the news without it."""
-    if is_video(link) and (len(words(summary)) < 8 or _NEEDS_EYES.search(title) or _NEEDS_EYES.search(summary)):
+    if is_video(link) and (_FILMED.search(title) or _NEEDS_EYES.search(title) or (_TEASER.search(title) and not summary)):
         return False
     advert = _ADVERT.match(summary) or not _NOT_NEWS_CATEGORIES.isdisjoint(map(str.lower, categories))
     return bool(words(title)) and not (advert or _NOT_NEWS_TITLE.search(title) or _NOT_NEWS_PATH.search(link))
+
+
+def only_describes_video(summary: str, link: str) -> bool:
+    return is_video(link) and (len(words(summary)) < 8 or bool(_NEEDS_EYES.search(summary) or _TEASER.search(summary)))
 
 
 def is_video(link: str) -> bool:

@@ -50,15 +50,15 @@ def join_quotation(words: Words, titles: tuple[str, ...], idle: Collection[str])
     for length in range(len(words), QUOTED - 1, -1):
         for start in range(len(words) - length + 1):
             run = words[start : start + length]
-            if run in runs and _is_telling(run, idle):
+            if run in runs and _is_telling(run, idle, whole=run == words):
                 return (*words[:start], " ".join(run), *words[start + length :])
     return words
 
 
-def _is_telling(run: Words, idle: Collection[str]) -> bool:
+def _is_telling(run: Words, idle: Collection[str], whole: bool) -> bool:
     """A short run must begin and end with a word of substance, lest it take the "about" or "the" of the request."""
     substance = sum(word not in idle for word in run)
-    return substance > QUOTED or (substance > 1 and run[0] not in idle and run[-1] not in idle)
+    return substance > QUOTED or (substance > 1 and (whole or (run[0] not in idle and run[-1] not in idle)))
 
 
 @lru_cache(1)

@@ -1,10 +1,7 @@
-"""Decodes a lattice into scored acts:  P(act | sound) = sum over paths W of  P(W | sound) P(act | W).
-
-The HVS model and the act detector judge each path's frame together, and the HVS model's best parse fills the slots.
-"""
+"""Decodes a lattice into scored acts:  P(act | sound) = sum over paths W of  P(W | sound) P(act | W)."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,40 +11,37 @@ from newsdial.names import Name
 from newsdial.slu import context as contextual
 from newsdial.slu.acts import Act, Context, Reading, Slot, Tagged, Understanding
 from newsdial.slu.classes import class_names
-from newsdial.slu.detector import delexicalise
 from newsdial.slu.hvs.lexicon import Words
-from newsdial.slu.hvs.search import Chart
 from newsdial.slu.meaning import NONE, act_from, annotate
-from newsdial.slu.trained import Trained, load
+from newsdial.slu.parser import HvsParser, Parser
+from newsdial.slu.trained import load
 from newsdial.slu.typos import spellings
 from newsdial.slu.values import Values
 
 MAX_WORDS = 50  # anything longer is not a request
 MAX_PATHS = 24
 NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
-HVS_WEIGHT, DETECTOR_WEIGHT = 0.3, 1.0
-FLOOR = 1e-9  # neither judge alone can rule a frame out
 OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
 _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
 
 
-def load_decoder(home: Path | None) -> "HvsDecoder":
+def load_decoder(home: Path | None) -> "LatticeDecoder":
     trained = load(home)
-    return HvsDecoder(trained, Values(class_names(home), trained.detector.index))
+    values = Values(class_names(home), trained.detector.index)
+    return LatticeDecoder(HvsParser(trained.hvs, trained.detector, values), values, spellings(trained.hvs))
 
 
-class HvsDecoder:
-    def __init__(self, trained: Trained, values: Values) -> None:
-        self._detector, self._values = trained.detector, values
-        self._chart = Chart(trained.hvs, values.spans)
-        self._spellings = spellings(trained.hvs)
+class LatticeDecoder:
+    def __init__(self, parser: Parser, values: Values, spellings: Mapping[str, str]) -> None:
+        self._parser, self._values, self._spellings = parser, values, spellings
 
     def learn_names(self, names: Sequence[Name]) -> None:
         self._values.learn(names)
-        self._chart.forget()
+        self._parser.forget()
 
     def decode(self, recognition: Recognition, context: Context) -> Understanding:
-        paths = sorted(_paths(merge(recognition)).items(), key=lambda path: -path[1])[:MAX_PATHS]
+        bounded = Recognition(tuple(replace(h, words=h.words[: MAX_WORDS + 1]) for h in recognition.nbest))
+        paths = sorted(_paths(merge(bounded)).items(), key=lambda path: -path[1])[:MAX_PATHS]
         mass = sum(posterior for _, posterior in paths)
         readings, finished = [], 0.0
         for words, posterior in paths:
@@ -66,13 +60,13 @@ class HvsDecoder:
         words = tuple(self._spellings.get(word, word) for word in words)
         if context.titles:
             words = contextual.join_quotation(contextual.as_number(words), context.titles, self._values.function_words)
-        detected, whole = self._detector.judge(words, delexicalise(words, self._values.names))
-        frames = _combine(self._chart.frames(words), detected, context)
+        scores, whole = self._parser.frames(words)
+        frames = _expected(scores, context)
         least = min(least, max(frames.values()))
         return [self._reading(words, frame, p, context) for frame, p in frames.items() if p >= least], whole
 
     def _reading(self, words: Words, frame: str, probability: float, context: Context) -> Reading:
-        parse = self._chart.best_parse(words, frame)
+        parse = self._parser.parse(words, frame)
         act = act_from(frame, parse, words)
         if frame in _BARE and contextual.is_from_title(words, context.titles, self._values.function_words):
             act = Act("READNEWS", (Slot("topic", " ".join(words), " ".join(words)),))
@@ -91,16 +85,9 @@ def _paths(lattice: Lattice) -> dict[Words, float]:
     return reaching[lattice.end]
 
 
-def _combine(parsed: dict[str, float], detected: dict[str, float], context: Context) -> dict[str, float]:
-    """A product of the two experts."""
-    total = sum(parsed.values()) or 1
-    scores = {
-        frame: (parsed[frame] / total + FLOOR) ** HVS_WEIGHT
-        * (probability + FLOOR) ** DETECTOR_WEIGHT
-        * contextual.expectation(frame, context)
-        for frame, probability in detected.items()
-        if parsed[frame] > 0
-    } or {"NONE.talk": 1}
+def _expected(scores: dict[str, float], context: Context) -> dict[str, float]:
+    scores = {frame: score * contextual.expectation(frame, context) for frame, score in scores.items()}
+    scores = scores or {"NONE.talk": 1}
     total = sum(scores.values())
     return {frame: score / total for frame, score in scores.items()}
 

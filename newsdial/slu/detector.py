@@ -54,9 +54,10 @@ class Detector:
     embedding: Weights  # [feature, hidden]
     output: Weights  # [hidden, frame], and one more column for whether the speaker has finished
 
-    def judge(self, words: Words, symbols: Words) -> tuple[dict[str, float], float]:
+    def judge(self, words: Words, names: Callable[[Words], list[Span]]) -> tuple[dict[str, float], float]:
         """The probability of each frame, and the chance that the words are a whole utterance."""
-        rows = sorted(self.index[f] for f in features(words, symbols, self.index) if f in self.index)
+        found = features(words, delexicalise(words, names), self.index)
+        rows = sorted(self.index[feature] for feature in found if feature in self.index)
         frames, whole = probabilities(np.maximum(self.embedding[rows].sum(axis=0) / len(rows) ** 0.5, 0) @ self.output)
         return dict(zip(self.frames, frames.tolist(), strict=True)), float(whole)
 

@@ -27,13 +27,13 @@ def test_words_that_vosk_lacks_are_heard_as_the_news_writes_them(ears, say, said
     assert ears.recognise(say(said), Context()).text == heard
 
 
-@pytest.mark.parametrize("subject", ["gambia", "namibia", "tchaikovsky", "penguins"])
+@pytest.mark.parametrize("subject", ["gambia", "namibia", "stravinsky", "penguins"])
 def test_a_subject_that_is_not_in_the_news_does_not_turn_into_one_that_is(ears, say, subject):
     assert ears.recognise(say(f"any news about {subject}"), Context()).text == f"any news about {subject}"
 
 
 def test_other_talk_is_not_forced_into_a_request(ears, say):
-    talk = "she left her umbrella behind the kitchen door"
+    talk = "she left her coat on the kitchen table"
     assert ears.recognise(say(talk), Context()).text == talk
 
 

@@ -23,6 +23,7 @@ SENTENCES = {
     "fly from oslo": "FLY(FROM(CITY(oslo)))",
     "please from rome": "FLY(FROM(CITY(rome)))",
     "from oslo to rome": "FLY(FROM(CITY(oslo)) TO(CITY(rome)))",
+    "please fly to york from rome": "FLY(TO(CITY(york)) FROM(CITY(rome)))",
     "stop please": "STOP(NOW)",
 }
 EXAMPLES = [Example(tuple(text.split()), parse(annotation, {"CITY"})) for text, annotation in SENTENCES.items()]

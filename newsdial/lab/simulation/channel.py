@@ -11,7 +11,8 @@ from typing import Protocol
 from newsdial.dialogue.belief import goal_of
 from newsdial.slu.acts import Act, Context, Reading, Slot, Understanding
 
-_STICKY = 0.4  # the chance that saying the same thing again fares the same way
+OUTCOMES = Path(__file__).with_name("outcomes.tsv")  # written by python -m benchmarks.policy measure
+_STICKY = 0.55  # the chance that a repeat fares the same way: at 22% errors, 65% of real misses came again
 _CONFUSIONS = 2  # how many other things a request sounds like
 _OTHER_ACTS = ("NEXT", "REPEAT", "AFFIRM", "NEGATE", "MORE")
 
@@ -26,7 +27,7 @@ class Outcome:
 
 @cache
 def outcomes(kind: str, right: bool) -> list[Outcome]:
-    with Path(__file__).with_name("outcomes.tsv").open(encoding="utf-8") as file:
+    with OUTCOMES.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["kind"] == kind]
     found = (Outcome(r["outcome"], float(r["first"]), float(r["second"]), r["truth_second"] == "1") for r in rows)
     return [outcome for outcome in found if (outcome.fault == "right") == right]

@@ -16,12 +16,12 @@ from newsdial.news.edition.gazetteer import key, known_by_form
 from newsdial.news.edition.meaning import unpacked
 from newsdial.news.edition.terms import FUNCTION_TERMS, term, tokens
 
-_SAME_EVENT = 0.43  # the likeness at which two groups merge
+_SAME_EVENT = 0.49  # the likeness at which two groups merge
 _WORDS_SHARE = 0.3  # of likeness; the rest is meaning
-_WORDS_ALONE = 1.5  # brings word overlap to the scale of likeness while vectors are missing
-_SAME_OUTLET = 0.83  # an outlet's stories share a style, and it seldom tells one thing twice
+_WORDS_ALONE = 1.6  # brings word overlap to the scale of likeness while vectors are missing
+_SAME_OUTLET = 0.95  # an outlet's stories share a style, and it seldom tells one thing twice
 _NO_SHARED_NAME = 0.55  # two fires, or two arrests, read alike; their names tell them apart
-_SPREAD = 0.3  # a big event has many angles, so its reports need be less alike than a pair
+_SPREAD = 0.2  # a big event has many angles, so its reports need be less alike than a pair
 _TITLE_WEIGHT = 1.5
 _LEAST_OVERLAP = 0.08
 _NEIGHBOURS = 6
@@ -101,7 +101,7 @@ class _Likeness:
 
     def between(self, group: list[int], other: list[int]) -> float:
         pairs = list(product(group[-_COMPARED:], other[-_COMPARED:]))
-        return fmean(self._of(*pair) for pair in pairs) * (1 + _SPREAD * (1 - 1 / min(len(group), len(other))))
+        return fmean(self._of(*pair) for pair in pairs) * (1 + _SPREAD * (1 - 2 / (len(group) + len(other))))
 
     def typicality(self, group: list[int]) -> list[float]:
         if len(group) < 3:

@@ -133,10 +133,11 @@ def smooth(model: Model, counts: Counts, classes: set[str]) -> Model:
     spread = np.sqrt(counts.output.sum(axis=1)) * is_word
     spread[model.vocabulary[UNKNOWN]] = spread.sum()  # half of the novel words are new to every state
     flat_shift, flat_push = _flat_moves(model.states)
+    shift, push = model.shift + MOVE_PRIOR * flat_shift, model.push + MOVE_PRIOR * flat_push
     return replace(
         model,
-        shift=model.shift + MOVE_PRIOR * (flat_shift - model.shift),
-        push=model.push + MOVE_PRIOR * (flat_push - model.push),
+        shift=shift / shift.sum(axis=1, keepdims=True),
+        push=push / np.bincount(model.states.base, push)[model.states.base],
         output=model.output * (model.output > NEGLIGIBLE),
         novelty=novelty * (model.states.depth > 1),
         background=spread / spread.sum(),
