@@ -48,7 +48,7 @@ from newsdial.slu.acts import Act, Context, Understanding
 from newsdial.tts.wording import Wording
 
 ERROR_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
-SIMULATED, SPOKEN, LESSONS = 4_000, 200, 200_000  # dialogues
+SIMULATED, SPOKEN, LESSONS = 4_000, 200, 300_000  # dialogues
 PLOT = Path(__file__).parents[1] / "docs" / "policy.png"
 _ASKING = ("news about {}", "what's the latest on {}", "anything on {}", "tell me about {}")
 
@@ -136,8 +136,8 @@ def measure_outcomes() -> None:
             for task, voice in voiced_tasks("tune")
             if (heard := hearing(system, task, voice, ROOMS[room]))
         ]
-    rows = (f"{kind}\t{h.kind}\t{h.confidence:.2f}\t{h.runner_up:.2f}\t{h.truth_is_second:d}\n" for kind, h in found)
-    OUTCOMES.write_text("kind\toutcome\tfirst\tsecond\ttruth_second\n" + "".join(rows), "utf-8")
+    rows = (f"{kind}\t{h.kind}\t{h.confidence:.2f}\t{h.runner_up:.3f}\t{h.truth:.3f}\n" for kind, h in found)
+    OUTCOMES.write_text("kind\toutcome\tfirst\tsecond\ttruth\n" + "".join(rows), "utf-8")
     again = [heard.again.kind != "right" for _, heard in found if heard.again]
     print(f"{len(again) / len(found):.0%} went wrong, and {fmean(again):.0%} of those did so again when repeated.")
 

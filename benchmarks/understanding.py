@@ -75,7 +75,7 @@ def errors(system: Newsdial, split: str) -> None:
     bands = [f"{band / _BANDS:g} to {(band + 1) / _BANDS:g}" for band in range(_BANDS)]
     for room in ROOMS.values():
         hearings = [heard for task, voice in voiced_tasks(split) if (heard := hearing(system, task, voice, room))]
-        headings = [room.name, "share", *bands, "mean runner-up", "truth second", "wrong again", "same error again"]
+        headings = [room.name, "share", *bands, "mean runner-up", "truth lower down", "wrong again", "same error again"]
         _table(headings, (_error_row(kind, hearings) for kind in KINDS))
 
 
@@ -87,7 +87,7 @@ def _error_row(kind: str, hearings: Sequence[Hearing]) -> list[str]:
         _rate(heard.kind == kind for heard in hearings),
         *(str(bands[band]) for band in range(_BANDS)),
         f"{fmean(heard.runner_up for heard in chosen):.2f}" if chosen else "-",
-        _rate(heard.truth_is_second for heard in chosen if heard.again),
+        _rate(heard.truth > 0 for heard in chosen if heard.again),
         _rate(heard.again.kind != "right" for heard in chosen if heard.again),
         _rate(heard.again.goal == heard.goal for heard in chosen if heard.again),
     ]

@@ -18,7 +18,7 @@ class Hearing:
     goal: Hashable
     confidence: float
     runner_up: float
-    truth_is_second: bool
+    truth: float  # the chance that the right reading was given, if it was not the top one
     again: "Hearing | None" = None  # what came of repeating the request, if it went wrong
 
 
@@ -37,8 +37,9 @@ def hearing(system: Newsdial, task: Task, voice: str, room: Room) -> Hearing | N
 def _heard(system: Newsdial, task: Task, listed: Sequence[Record], sound: Sound) -> Hearing:
     readings = system.conversation.understand(system.ears.recognise(sound, system.conversation.context)).readings
     belief = Belief().observe((reading.act, reading.probability) for reading in readings)
-    acts = [act for act, _ in belief.goals[:2]] or [readings[0].act]
+    acts = [act for act, _ in belief.goals] or [readings[0].act]
     serves = [system.would_serve(act, task, listed) for act in acts]
     fault = "none" if acts[0].type == "NONE" else "value" if acts[0].type in task.act else "act"
     kind = "right" if serves[0] else fault
-    return Hearing(kind, goal_of(acts[0]), belief.chance(0), belief.chance(1), serves == [False, True])
+    truth = belief.chance(serves.index(True)) if kind != "right" and any(serves) else 0
+    return Hearing(kind, goal_of(acts[0]), belief.chance(0), belief.chance(1), truth)

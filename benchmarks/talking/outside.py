@@ -3,13 +3,15 @@
 import json
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 import soundfile
 
@@ -17,6 +19,8 @@ from newsdial.sound import Sound
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 NEWSDIAL = (sys.executable, "-m", "newsdial")
+_BLOCK = 480 * 4  # bytes in 10 ms
+_AUDIBLE = 0.01
 Environment = dict[str, str]
 
 
@@ -47,6 +51,45 @@ def saved(sound: Sound, path: Path) -> Path:
 
 def speak(path: Path, room: Environment) -> None:
     subprocess.run(["paplay", "-d", "mouth", "--latency-msec=100", path], env=room, check=True, timeout=120)
+
+
+class Loudspeaker:
+    """What the room's loudspeaker is doing, heard from outside."""
+
+    def __init__(self, recorder: "subprocess.Popen[bytes]") -> None:
+        self.last_sound = 0.0  # by time.monotonic
+        self.dropouts = 0  # of true silence, which only a starved sound card makes, as newsdial always plays a hiss
+        self._recorder = recorder
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def silent_for(self, seconds: float) -> bool:
+        return time.monotonic() - self.last_sound > seconds
+
+    def _listen(self) -> None:
+        assert self._recorder.stdout
+        was_starved = True
+        with suppress(ValueError):  # the recorder has been closed
+            while block := self._recorder.stdout.read(_BLOCK):
+                samples = np.abs(np.frombuffer(block, np.float32))
+                starved = bool((samples == 0).mean() > 0.25)
+                self.dropouts += starved and not was_starved and not self.silent_for(0.1)
+                was_starved = starved
+                if samples.max() > _AUDIBLE:
+                    self.last_sound = time.monotonic()
+
+
+@contextmanager
+def loudspeaker(room: Environment) -> Iterator[Loudspeaker]:
+    options = ["--raw", "--format=float32le", "--channels=1", "--rate=48000", "--latency-msec=20"]
+    with running(["parec", "-d", "speaker.monitor", *options], room) as recorder:
+        yield Loudspeaker(recorder)
+
+
+def wait_until(condition: Callable[[], object], seconds: float = 60) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return bool(condition())
 
 
 def logged(log: Path) -> list[dict[str, Any]]:

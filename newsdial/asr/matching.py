@@ -57,7 +57,9 @@ class Matcher:
                     places.setdefault(stretch, []).append((path, start))
         for stretch, name, cost in self._matches(list(places)):
             for path, start in places[stretch][:_PLACES]:
-                yield Alternative(_replaced(path.words, start, start + len(stretch), name), path.score - cost - _GUESSWORK)
+                yield Alternative(
+                    _replaced(path.words, start, start + len(stretch), name), path.score - cost - _GUESSWORK
+                )
 
     def _matches(self, stretches: Sequence[Words]) -> list[tuple[Words, Words, float]]:
         heard = [features(_sounds(stretch)[0]) for stretch in stretches]

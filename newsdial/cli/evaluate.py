@@ -17,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "the top hypothesis, the N-best list or the confusion network"
     parser.add_argument("--input", choices=("top", "nbest", "cnet"), default="top", help=about)
     parser.add_argument("--context", action="store_true", help="also use the last system act")
-    about = "how many words a tagger sees on each side (default: 3)"
-    parser.add_argument("--window", type=int, choices=range(8), default=3, metavar="WORDS", help=about)
+    about = "how many words a tagger sees on each side (default: 6)"
+    parser.add_argument("--window", type=int, choices=range(8), default=6, metavar="WORDS", help=about)
     parser.add_argument("--tune", action="store_true", help="score on the last sixth of the training set instead")
     parser.add_argument("--plot", type=path, metavar="FILE.png", help="plot calibration, and F against word errors")
     parser.add_argument("--json", action="store_true", help="end with the scores as one line of JSON")

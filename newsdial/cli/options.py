@@ -48,7 +48,7 @@ def add_conversation_options(parser: ArgumentParser) -> None:
     add_home_option(parser)
     add_model_option(parser)
     parser.add_argument("--decoder", choices=DECODERS, default="hvs", type=str.lower, help="what finds the meaning")
-    parser.add_argument("--policy", choices=("rules", "learned"), default="rules", help="what decides when to ask")
+    parser.add_argument("--policy", choices=("rules", "learned"), default="learned", help="what decides when to ask")
     parser.add_argument("--explain", action="store_true", help="show the reasoning behind each turn")
     add_plain_option(parser)
     parser.set_defaults(or_sample=False)

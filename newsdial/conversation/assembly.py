@@ -23,7 +23,7 @@ class Options:
     sample: bool = False
     now: datetime | None = None
     asr_model: Path | None = None
-    policy: str = "rules"
+    policy: str = "learned"
 
 
 @contextmanager

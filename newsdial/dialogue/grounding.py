@@ -25,8 +25,13 @@ def grounded(scene: Scene, evidence: Sequence[Scored]) -> list[Scored]:
         query = query_for(act, scene.now)
         top = tuple(story.id for story in scene.edition.search(query, _SAME_LIST).stories)
         is_odd = not top and len(query.topics) > 1
-        stand_ins[act] = likeliest.setdefault((top, is_odd, query.exclude), act), _ODD_MIX if is_odd else 1 if act.slots else _NO_SUBJECT
-    weighed = [(stand_in, chance * odds) for act, chance in evidence for stand_in, odds in [stand_ins.get(act, (act, 1))]]
+        stand_ins[act] = (
+            likeliest.setdefault((top, is_odd, query.exclude), act),
+            _ODD_MIX if is_odd else 1 if act.slots else _NO_SUBJECT,
+        )
+    weighed = [
+        (stand_in, chance * odds) for act, chance in evidence for stand_in, odds in [stand_ins.get(act, (act, 1))]
+    ]
     lost = sum(chance for _, chance in evidence) - sum(chance for _, chance in weighed)
     return [(act, chance / (1 - lost)) for act, chance in weighed]
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from newsdial.lab.corpora.news import read_all
-from newsdial.lab.corpus import Heard, Pair
+from newsdial.lab.corpus import Heard
 from newsdial.lab.decoders import train
 from newsdial.lab.decoders.interface import Decoder, Setup
 from newsdial.slu.classes import ENTITIES, class_names
@@ -17,6 +17,9 @@ from newsdial.slu.hvs.search import Step
 from newsdial.slu.trained import load as load_shipped
 from newsdial.slu.typos import spellings
 from newsdial.slu.values import Values
+
+# What a decoder is shown in place of a name, which may be newer than its training.
+_STAND_INS = {"MAGAZINE": "bbc"} | dict.fromkeys(ENTITIES, "somename")
 
 
 def load(name: str, home: Path | None) -> LatticeDecoder:
@@ -34,27 +37,42 @@ class LabParser:
     def __init__(self, decoder: Decoder, values: Values, detector: Detector) -> None:
         """The `detector` only says whether the speaker has finished, which no corpus here teaches."""
         self._values, self._detector = values, detector
-        self._decode = lru_cache(maxsize=1)(lambda words: decoder.decode(Heard.typed(words)))
+        self._decode = lru_cache(maxsize=1)(lambda shown: decoder.decode(Heard.typed(shown)))
 
     def forget(self) -> None:
         """Nothing that it keeps depends on today's names."""
 
     def frames(self, words: Words) -> tuple[dict[str, float], float]:
-        acts = self._decode(words).acts
+        acts = self._decode(tuple(span.symbol for span in self._shown(words))).acts
         return {frame: chance for (frame,), chance in acts.items()}, self._detector.judge(words, self._values.names)[1]
 
     def parse(self, words: Words, frame: str) -> Sequence[Step]:
-        pairs = self._decode(words).best_pairs
-        steps = (step for pair in pairs for step in self._placed(pair, words, frame))
+        shown = self._shown(words)
+        symbols, steps = tuple(span.symbol for span in shown), []
+        for slot, value in sorted(self._decode(symbols).best_pairs):
+            *roles, kind = slot.split(".")
+            for start, end in _places(tuple(value.split()), symbols):
+                span = self._valued(words[: shown[end - 1].end], shown[start].start, kind)
+                steps.append(Step((frame, *roles, span.symbol), span))
         return sorted(steps, key=lambda step: step.span)
 
-    def _placed(self, pair: Pair, words: Words, frame: str) -> Iterator[Step]:
-        """The slot's words, as a value of the ontology or of today's news if they are one."""
-        *roles, kind = pair.slot.split(".")
-        length = len(pair.value.split())
-        for end in [end for end in range(len(words) + 1) if " ".join(words[end - length : end]) == pair.value][:1]:
-            kinds = (kind, *ENTITIES, "GENRE", "MAGAZINE") if kind in ("TOPIC", "OUTLET") else (kind,)
-            named = (s for s in self._values.names(words[:end]) if s.start == end - length and s.symbol in kinds)
-            unnamed = Span(end - length, end, "OUTLET" if kind in ("MAGAZINE", "OUTLET") else "TOPIC")
-            span = max(named, key=lambda span: span.probability, default=unnamed)
-            yield Step((frame, *roles, span.symbol), span)
+    def _shown(self, words: Words) -> list[Span]:
+        """The words as the decoder sees them. Each stand-in is its own word, so that it can be found again."""
+        if not words:
+            return []
+        names = (span for span in self._values.names(words) if span.symbol in _STAND_INS)
+        last = Span(len(words) - 1, len(words), words[-1])
+        if name := min(names, key=lambda span: (span.start, -span.probability), default=None):
+            last = name._replace(symbol=_STAND_INS[name.symbol] + "x" * name.start * (name.symbol in ENTITIES))
+        return [*self._shown(words[: last.start]), last]
+
+    def _valued(self, words: Words, start: int, kind: str) -> Span:
+        """The words from `start` on, as a value of the ontology or of today's news if they are one."""
+        kinds = (kind, *ENTITIES, "GENRE", "MAGAZINE") if kind in ("TOPIC", "OUTLET") else (kind,)
+        named = (span for span in self._values.names(words) if span.start == start and span.symbol in kinds)
+        unnamed = Span(start, len(words), "OUTLET" if kind in ("MAGAZINE", "OUTLET") else "TOPIC")
+        return max(named, key=lambda span: span.probability, default=unnamed)
+
+
+def _places(run: Words, words: Words) -> Iterator[tuple[int, int]]:
+    return ((at, at + len(run)) for at in range(len(words)) if run and words[at : at + len(run)] == run)

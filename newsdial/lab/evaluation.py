@@ -25,7 +25,9 @@ def evaluate(name: str, corpus: Corpus, setup: Setup) -> Evaluation:
     began = time.perf_counter()
     decoder = train(name, corpus, setup)
     trained = time.perf_counter()
-    decoded = [decoder.decode(utterance.heard) for utterance in tqdm(corpus.test, "Decoding", leave=False, disable=None)]
+    decoded = [
+        decoder.decode(utterance.heard) for utterance in tqdm(corpus.test, "Decoding", leave=False, disable=None)
+    ]
     milliseconds = 1000 * (time.perf_counter() - trained) / len(decoded)
     results = list(zip(corpus.test, decoded, strict=True))
     marked = [mark(utterance, found, corpus.scores_acts) for utterance, found in results]

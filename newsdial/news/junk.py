@@ -57,7 +57,9 @@ _PROMOTION = re.compile(
 
 def is_news(title: str, summary: str, link: str, categories: Iterable[str]) -> bool:
     """A video counts only if its words tell the news without it."""
-    if is_video(link) and (_FILMED.search(title) or _NEEDS_EYES.search(title) or (_TEASER.search(title) and not summary)):
+    if is_video(link) and (
+        _FILMED.search(title) or _NEEDS_EYES.search(title) or (_TEASER.search(title) and not summary)
+    ):
         return False
     advert = _ADVERT.match(summary) or not _NOT_NEWS_CATEGORIES.isdisjoint(map(str.lower, categories))
     return bool(words(title)) and not (advert or _NOT_NEWS_TITLE.search(title) or _NOT_NEWS_PATH.search(link))

@@ -110,7 +110,7 @@ def test_a_model_that_takes_no_grammar_still_finds_names_by_sound(vosk_model, sa
     monkeypatch.setattr(model, "is_readable", lambda path: False)
     ears = Ears(vosk_model)
     ears.learn(TODAY)
-    assert ears.recognise(say("any news about zelensky"), Context()).text == "any news about zelenskyy"
+    assert ears.recognise(say("tell me about corvatsky"), Context()).text == "tell me about korvatski"
     assert ears.recognise(say("any news about penguins"), Context()).text == "any news about penguins"
 
 

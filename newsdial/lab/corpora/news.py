@@ -1,18 +1,22 @@
 """The news domain: sentences sampled from the phrasings. The test set's phrasings are kept out of training."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from string import ascii_lowercase
 
 from newsdial.lab.corpus import Chunk, Corpus, Utterance
 from newsdial.slu.classes import ENTITIES, class_names
 from newsdial.slu.hvs.examples import Example
+from newsdial.slu.hvs.model import UNKNOWN
 from newsdial.slu.phrasings import Phrasing, Phrasings, read_phrasings
 
 _TRAIN, _TEST = 20_000, 2_000
 _HELD_OUT = 6  # one phrasing in so many of each frame's
+_RARE = re.compile(rf"{UNKNOWN}|rare\d+")  # how the phrasings write a word that they lack
 _ROLES = ("NOT", "INSTEAD", "BUT")  # the concepts that change what a value means
 
 
@@ -34,8 +38,13 @@ def read_all(home: Path | None) -> Corpus:
 
 def _sample(phrasings: Phrasings, count: int, home: Path | None) -> list[Utterance]:
     examples = phrasings.examples(count, 0, class_names(home))
-    Random(0).shuffle(examples)
-    return [Utterance.marked(e.words, (e.annotation.name,), list(_chunks(e))) for e in examples]
+    random = Random(0)
+    random.shuffle(examples)
+
+    def made_up(word: str) -> str:
+        return "".join(random.choices(ascii_lowercase, k=random.randint(4, 9))) if _RARE.fullmatch(word) else word
+
+    return [Utterance.marked(tuple(map(made_up, e.words)), (e.annotation.name,), list(_chunks(e))) for e in examples]
 
 
 def _chunks(example: Example) -> Iterator[Chunk]:

@@ -1,7 +1,7 @@
 """What the HVS model and the flat tagger share: both learn from abstract annotations, with no word labelled."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from newsdial.lab.corpus import Chunk, kind_of
 from newsdial.lab.decoders.tagging import Lesson
@@ -19,13 +19,29 @@ _TRUST = 0.92  # about how often a chunk of the best parse is right
 _LONGEST_STRANGE = 4
 
 
+Filled = tuple[str, Concept]  # a role or "", and a lexical class with its value
+
+
+def concepts_of(slot: str) -> tuple[str, str]:
+    """Its role and its class. The date and the time of arriving have one role, as one word announces both."""
+    role, _, kind = slot.rpartition(".")
+    return role.partition("_")[0], kind
+
+
+def _filled(slot: str, value: Words) -> Filled:
+    role, kind = concepts_of(slot)
+    return role, Concept(kind, value=value)
+
+
 class Annotated:
     """The training sentences with their slots and values, in no order, and the lexical classes that those make."""
 
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology) -> None:
         self._ontology = ontology
         self._sentences = [(best_words(network), _said(network, chunks)) for network, chunks in lessons]
-        self.slots = Counter(slot for _, said in self._sentences for slot, _ in said)
+        slots = Counter(slot for _, said in self._sentences for slot, _ in said)
+        self.slots = {concepts_of(slot): slot for slot, _ in reversed(slots.most_common())}
+        self.usual = {kind_of(slot): slot for slot, _ in reversed(slots.most_common())}
         forms = Counter((kind_of(slot), form) for _, said in self._sentences for slot, form in said)
         forms.update((entry.kind, entry.form) for entry in ontology.entries if not ontology.is_open)
         sizes = Counter(kind for kind, _ in forms.elements())
@@ -34,10 +50,9 @@ class Annotated:
         once = Counter(kind for (kind, _), count in forms.items() if count == 1 and ontology.is_open)
         self._novelty = {kind: count / sizes[kind] for kind, count in once.items()}
 
-    def examples(self, concepts: Callable[[str, Words], Sequence[Concept]]) -> list[Example]:
-        """`concepts` annotates one slot and its value."""
+    def examples(self, annotate: Callable[[list[Filled]], Iterable[Concept]]) -> list[Example]:
         return [
-            Example(self._spaced(words)[0], Concept(ROOT, tuple(c for pair in said for c in concepts(*pair))))
+            Example(self._spaced(words)[0], Concept(ROOT, tuple(annotate([_filled(*pair) for pair in said]))))
             for words, said in self._sentences
         ]
 

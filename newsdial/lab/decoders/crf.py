@@ -18,6 +18,7 @@ from newsdial.lab.ontology import Ontology
 _ITERATIONS = 60
 _SETTINGS = {"c1": 0.02, "c2": 0.02, "max_iterations": _ITERATIONS}
 _FAINT = 0.02
+_WIDEST = 3  # further off, a word counts only for having come before
 
 
 class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
@@ -31,7 +32,7 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
 
 class CrfTagger:
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
-        self._ontology, self._window = ontology, setup.window
+        self._ontology, self._window = ontology, min(setup.window, _WIDEST)
         with (
             TemporaryDirectory() as folder,
             tqdm(total=_ITERATIONS, desc="Training the CRF", leave=False, disable=None) as progress,

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from newsdial.lab.corpus import Chunk, kind_of
-from newsdial.lab.decoders.abstract import ROOT, Annotated
+from newsdial.lab.corpus import Chunk
+from newsdial.lab.decoders.abstract import ROOT, Annotated, Filled
 from newsdial.lab.decoders.interface import Setup
 from newsdial.lab.decoders.tagging import Lesson
 from newsdial.lab.networks import Network
@@ -34,7 +34,6 @@ class FlatTagger:
             counts, moves = self._expect(corpus)
             self._model, self._moves = maximise(self._model, counts), moves / moves.sum(axis=1, keepdims=True)
         self._model = smooth(self._model, counts, corpus.classes)
-        self._usual = {kind_of(slot): slot for slot, _ in reversed(self._annotated.slots.most_common())}
 
     def _expect(self, corpus: Corpus) -> tuple[Counts, Floats]:
         counts = Counts(np.zeros_like(self._model.shift), np.zeros_like(self._model.output))
@@ -53,11 +52,11 @@ class FlatTagger:
     def _parse(self, words: Words) -> Iterator[Chunk]:
         roles: list[str] = []
         for concept, span in self._viterbi(words):
-            if span.symbol != concept or concept not in self._usual:
+            if span.symbol != concept or concept not in self._annotated.usual:
                 roles.append(concept)
                 continue
-            slots = (f"{role}.{concept}" for role in reversed(roles))
-            yield Chunk(span.start, span.end, next((s for s in slots if s in self._annotated.slots), self._usual[concept]))
+            slots = filter(None, (self._annotated.slots.get((role, concept)) for role in reversed(roles)))
+            yield Chunk(span.start, span.end, next(slots, self._annotated.usual[concept]))
 
     def _viterbi(self, words: Words) -> list[tuple[str, Span]]:
         states = self._model.states
@@ -68,7 +67,7 @@ class FlatTagger:
         while words:
             state = int(np.argmax(best[len(words)] * self._moves[:, state]))
             span = max(self._spans(words), key=lambda span: self._reached(best, span)[state])
-            path.append((states.stacks[state][1:2][0] if len(states.stacks[state]) > 1 else ROOT, span))
+            path.append((states.stacks[state][:2][-1], span))
             words = words[: span.start]
         return path[::-1]
 
@@ -80,6 +79,5 @@ class FlatTagger:
         return np.asarray(arriving * self._model.emission(span.symbol) * span.probability)
 
 
-def _side_by_side(slot: str, value: Words) -> Sequence[Concept]:
-    *roles, kind = slot.split(".")
-    return [*map(Concept, roles), Concept(kind, value=value)]
+def _side_by_side(filled: list[Filled]) -> list[Concept]:
+    return [*(Concept(role) for role, _ in filled if role), *(value for _, value in filled)]

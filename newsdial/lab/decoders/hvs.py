@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from newsdial.lab.corpus import Chunk
-from newsdial.lab.decoders.abstract import ROOT, Annotated
+from newsdial.lab.decoders.abstract import ROOT, Annotated, Filled
 from newsdial.lab.decoders.interface import Setup
 from newsdial.lab.decoders.tagging import Lesson
 from newsdial.lab.networks import Network
@@ -17,21 +17,22 @@ from newsdial.slu.hvs.training import train
 class HvsTagger:
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
         self._annotated = Annotated(lessons, ontology)
-        self._model = train(self._annotated.examples(_nested))
-        self._chart = Chart(self._model, self._annotated.spans)
+        self._chart = Chart(train(self._annotated.examples(_nested)), self._annotated.spans)
 
     def tag(self, network: Network, /) -> Sequence[Chunk]:
         return self._annotated.tag(network, self._parse)
 
     def _parse(self, words: Words) -> Iterator[Chunk]:
         for stack, span in self._chart.best_parse(words, ROOT):
-            if span.symbol == stack[-1] and (slot := ".".join(stack[1:])) in self._annotated.slots:
+            role = stack[-2] if len(stack) > 2 else ""
+            if span.symbol == stack[-1] and (slot := self._annotated.slots.get((role, span.symbol))):
                 yield Chunk(span.start, span.end, slot)
 
 
-def _nested(slot: str, value: Words) -> Sequence[Concept]:
-    *roles, kind = slot.split(".")
-    concept = Concept(kind, value=value)
-    for role in reversed(roles):
-        concept = Concept(role, (concept,))
-    return [concept]
+def _nested(filled: list[Filled]) -> Iterator[Concept]:
+    """A role may also lie inside another, as in "arriving in Boston on Monday". EM finds out where it does."""
+    roles = sorted({role for role, _ in filled if role})
+    own = {role: tuple(value for its, value in filled if its == role) for role in ("", *roles)}
+    yield from own[""]
+    for role in roles:
+        yield Concept(role, (*own[role], *(Concept(inner, own[inner]) for inner in roles if inner != role)))

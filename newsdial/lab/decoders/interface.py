@@ -11,7 +11,7 @@ from newsdial.lab.corpus import ActType, Heard, Input, Pair
 class Setup:
     input: Input = "top"
     context: bool = False  # whether the last system act is seen
-    window: int = 3  # how many words a tagger sees on each side
+    window: int = 6  # how many words a tagger sees on each side
 
     def context_of(self, heard: Heard) -> dict[str, float]:
         return dict.fromkeys(heard.context if self.context else (), 1.0)

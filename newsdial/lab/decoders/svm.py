@@ -46,7 +46,9 @@ class OneVersusRest(Generic[Label]):
                 self._weights[self._index[""], column] = np.log((truth.sum() + 1) / ((~truth).sum() + 1))
                 continue
             svm = LinearSVC(C=_COST, dual=True, tol=0.01, max_iter=5000, random_state=0)
-            (fitted,) = CalibratedClassifierCV(svm, cv=_FOLDS, ensemble=False).fit(inputs, truth).calibrated_classifiers_
+            (fitted,) = (
+                CalibratedClassifierCV(svm, cv=_FOLDS, ensemble=False).fit(inputs, truth).calibrated_classifiers_
+            )
             (sigmoid,) = fitted.calibrators
             self._weights[:, column] = -sigmoid.a_ * fitted.estimator.coef_[0]
             self._weights[self._index[""], column] -= sigmoid.a_ * fitted.estimator.intercept_[0] + sigmoid.b_

@@ -22,14 +22,14 @@ class Outcome:
     fault: str  # "right", or what was wrong with the likeliest reading: "value", "act" or "none"
     first: float
     second: float
-    truth_is_second: bool
+    truth: float  # the chance that the right reading had, where it was not the likeliest
 
 
 @cache
 def outcomes(kind: str, right: bool) -> list[Outcome]:
     with OUTCOMES.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["kind"] == kind]
-    found = (Outcome(r["outcome"], float(r["first"]), float(r["second"]), r["truth_second"] == "1") for r in rows)
+    found = (Outcome(r["outcome"], float(r["first"]), float(r["second"]), float(r["truth"])) for r in rows)
     return [outcome for outcome in found if (outcome.fault == "right") == right]
 
 
@@ -62,8 +62,9 @@ class NoisyChannel:
         outcome = self._chance.choice(outcomes(kind, self._was_right[goal]))
         mistake, another = self._chance.sample(self._mistakes(act), 2)
         first = {"right": act, "value": mistake, "none": Act("NONE")}.get(outcome.fault) or self._other_act(act)
-        second = act if outcome.truth_is_second else another
-        return Understanding("", (Reading(first, outcome.first), Reading(second, outcome.second)))
+        rival = outcome.second if outcome.second > outcome.truth else 0
+        readings = (Reading(first, outcome.first), Reading(another, rival), Reading(act, outcome.truth))
+        return Understanding("", tuple(reading for reading in readings if reading.probability) or readings[:1])
 
     def _mistakes(self, act: Act) -> list[Act]:
         if act.type == "LISTNEWS":

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from newsdial.dialogue.learned import Cell, Learned, cell_of
-from newsdial.dialogue.policy import Choice, Rules, Summary
+from newsdial.dialogue.policy import Choice, Summary
 from newsdial.dialogue.scene import Scene
 from newsdial.lab.simulation.listener import Goal, Result, converse, noisy, with_belief
 
-_SUCCESS, _TURN, _WRONG_STORY = 20, -1, -5
+_SUCCESS, _TURN, _WRONG_STORY = 20, -1, -8
 _EXPLORATION = 0.3
 _ENOUGH_TRIES = 30  # until a choice has been tried this often in a cell, the rules' choice stands
 _ERROR_RATES = (0.1, 0.2, 0.3, 0.4)

@@ -153,7 +153,7 @@ def test_search_syntax_stays_text(day):
 
 @given(
     st.text(max_size=60)
-    | st.lists(st.sampled_from('ferry who how many " * NEAR title: - _ 1,000 ½ 北京 ǅ U.S.'.split())).map(" ".join)
+    | st.lists(st.sampled_from(['ferry', 'who', 'how', 'many', '"', '*', 'NEAR', 'title:', '-', '_', '1,000', '½', '北京', 'ǅ', 'U.S.'])).map(" ".join)
 )
 def test_any_text_is_safe_to_ask(with_meaning, text):
     edition = with_meaning.edition

@@ -5,7 +5,7 @@ from datetime import timedelta
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 from tests.news.made_up import NOW
 
-SUBJECTS = "otters pianos bridges comets lemons castles violins rockets cheeses glaciers".split()
+SUBJECTS = ["otters", "pianos", "bridges", "comets", "lemons", "castles", "violins", "rockets", "cheeses", "glaciers"]
 
 
 def test_reports_of_one_event_are_grouped_and_nothing_else_is(day):
