@@ -7,10 +7,11 @@ from statistics import mean
 
 import trafilatura
 
+from benchmarks import SHARED
 from newsdial.news.extraction import article_text
 from newsdial.text import read_text, words
 
-ARTICLES = Path(__file__).parents[2] / "shared" / "data" / "articles"
+ARTICLES = SHARED / "articles"
 
 
 def word_f1(found: str, truth: str) -> float:

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.hearing.speech import DATA
+from benchmarks import EDITION, SHARED
 from benchmarks.talking.acoustics import Acoustics
 from benchmarks.talking.outside import vosk_model
-from benchmarks.talking.requests import EDITION, NOW, fresh_requests, hesitant_requests, said
+from benchmarks.talking.requests import NOW, fresh_requests, hesitant_requests, said
 from benchmarks.talking.simulation import Simulation
 from newsdial.conversation.assembly import Options, open_conversation
 from newsdial.conversation.ears import Ears
@@ -30,12 +30,12 @@ Rows = Iterator[tuple[str, str]]
 
 
 def recorded(name: str | Path) -> Samples:
-    return Sound.read(DATA / "speech" / name, 600).at(SPEECH_RATE)
+    return Sound.read(SHARED / "speech" / name, 600).at(SPEECH_RATE)
 
 
 def clips(pattern: str, speaker: Callable[[str], str], split: str) -> list[Sound]:
     """No speaker is in both halves."""
-    paths = sorted((DATA / "speech").glob(pattern))
+    paths = sorted((SHARED / "speech").glob(pattern))
     half = [path for path in paths if zlib.crc32(speaker(path.stem).encode()) % 2 == (split == "report")]
     return [Sound(recorded(path), SPEECH_RATE) for path in half]
 

@@ -3,13 +3,12 @@
 import argparse
 from pathlib import Path
 
+from benchmarks import SHARED
 from newsdial.errors import Problem
 from newsdial.news import formats
 from newsdial.news.editing import read_contents
 from newsdial.news.feeds import Contents, Feed
 from newsdial.news.opml import read_opml
-
-DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 def contents_of(path: Path) -> Contents:
@@ -36,7 +35,7 @@ def main() -> None:
             print(f"{item.outlet}: {item.title}", *item.summary.splitlines(), sep="\n    ")
         return
     print("| File | Outcome |\n|---|---|")
-    for path in sorted([*DATA.glob("feeds/*/*"), *DATA.glob("opml/*")]):
+    for path in sorted([*SHARED.glob("feeds/*/*"), *SHARED.glob("opml/*")]):
         print(f"| {path.parent.name}/{path.name} | {outcome(path)} |")
 
 

@@ -12,12 +12,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks import SHARED
 from newsdial.asr.hypotheses import Recognition
 from newsdial.slu.acts import Context, Decoder, Reading
 from newsdial.slu.decoder import load_decoder
 from newsdial.text import words
 
-SHARED = Path(__file__).parents[2] / "shared" / "data"
 OWN = Path(__file__).parent / "data"
 NEWS_ACTS = ("LISTNEWS", "READNEWS", "ASK", "FOLLOW", "WHATS_NEW", "BRIEF", "BULLETIN")
 REAL_KINDS = {

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.hearing.speech import DATA
+from benchmarks import EDITION, SHARED
 from benchmarks.talking import outside
-from benchmarks.talking.requests import EDITION, NOW, fresh_requests, hesitant_requests, said
+from benchmarks.talking.requests import NOW, fresh_requests, hesitant_requests, said
 from newsdial.settings import SettingsFile
 from newsdial.tts.voices import SYSTEM
 
-STOCK_LOOP = DATA.parent / "tools" / "stock-loop"
+STOCK_LOOP = SHARED.parent / "tools" / "stock-loop"
 PROGRAMS = ("piper", "pyttsx3", "stock")
 Timings = list[dict[str, int | None]]
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from benchmarks import DATA, EDITION
 from benchmarks.editions import indexed_store
 from benchmarks.synthetic_news import NOW
 from newsdial import models
@@ -22,8 +23,6 @@ from newsdial.news.edition.edition import Edition
 from newsdial.news.stories import Query, Story
 from newsdial.text import words
 
-FEEDS = Path(__file__).parents[2] / "shared" / "data" / "feeds" / "edition"
-LABELS = Path(__file__).parent / "data"
 Record = dict[str, Any]
 
 
@@ -44,7 +43,7 @@ def key(story: Story) -> str:
 
 
 def records(name: str, *splits: str) -> list[Record]:
-    lines = (LABELS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (DATA / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     return [record for record in map(json.loads, lines) if record["split"] in splits]
 
 
@@ -112,7 +111,7 @@ def _as_heard(text: str) -> str:
 
 
 def _measured(meaning: bool, split: str) -> list[Measure]:
-    with tempfile.TemporaryDirectory() as folder, indexed_store(Path(folder), FEEDS, meaning) as db:
+    with tempfile.TemporaryDirectory() as folder, indexed_store(Path(folder), EDITION, meaning) as db:
         return measures(Edition(db, lambda: NOW), split)
 
 

@@ -14,6 +14,7 @@ import numpy as np
 import vosk
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.talking.outside import vosk_model
 from benchmarks.wording import EDITION, items
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Sound
@@ -23,7 +24,6 @@ from newsdial.tts.shaping import hastened
 from newsdial.tts.timing import seconds_to_say
 from newsdial.tts.voices import voice_names
 from newsdial.tts.wording import Wording
-from scripts.vosk_test_model import model_folder
 
 RATES = (120, 175, 300, 450)
 SENTENCES = 20
@@ -59,7 +59,7 @@ def clear_letters(model: vosk.Model, narrator: Narrator, voice: str) -> int:
 
 def main() -> None:
     vosk.SetLogLevel(-1)
-    model = vosk.Model(str(model_folder()))
+    model = vosk.Model(vosk_model())
     with tempfile.TemporaryDirectory() as home, Narrator(Path(home)) as narrator:
         sentences = sorted(sentence for item in items(EDITION, Path(home)) for sentence in item)
         texts = list(map(Wording(Path(home)).spoken, random.Random(0).sample(sentences, SENTENCES)))

@@ -12,11 +12,11 @@ from datetime import datetime
 from pathlib import Path
 from sqlite3 import connect
 
+from benchmarks import EDITION
 from newsdial.news.newsroom import Newsroom
 from newsdial.sentences import split_sentences
 from newsdial.tts.wording import Wording
 
-EDITION = Path(__file__).parents[2] / "shared" / "data" / "feeds" / "edition"
 NOW = datetime.fromisoformat("2026-08-13T14:00:00Z")
 LEFTOVERS = {
     "A digit or a symbol": re.compile(r"[\d_]|[^\w .,;:!?'-]"),

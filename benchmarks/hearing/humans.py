@@ -4,7 +4,7 @@ import csv
 import zlib
 from collections.abc import Iterator
 
-from benchmarks.hearing.speech import DATA
+from benchmarks import SHARED
 from benchmarks.hearing.tasks import Record
 from newsdial.sound import Sound
 
@@ -23,9 +23,9 @@ def is_obeyed(word: str, reply: Record) -> bool:
 
 def clips(folder: str, split: str) -> Iterator[tuple[str, Sound]]:
     """Each known speaker is wholly in one split."""
-    with (DATA / "speech" / folder / "labels.tsv").open(encoding="utf-8") as file:
+    with (SHARED / "speech" / folder / "labels.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     for row in rows:
         speaker = row["file"] if row["speaker"] == "unknown" else row["speaker"]
         if ("tune", "report")[zlib.crc32(speaker.encode()) % 2] == split:
-            yield row["transcript"], Sound.read(DATA / "speech" / folder / row["file"], 60)
+            yield row["transcript"], Sound.read(SHARED / "speech" / folder / row["file"], 60)

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from scipy.signal import fftconvolve
 
+from benchmarks import SHARED
 from newsdial import paths
 from newsdial.sound import SPEECH_RATE, Samples, Sound
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 TUNING_VOICES = ("ljspeech", "rms", "awb", "slt")
 HELD_OUT_VOICE = "john"
 VOICES = (*TUNING_VOICES, HELD_OUT_VOICE)
@@ -70,9 +70,10 @@ def _piper_voice(name: str) -> Any:
     from piper import PiperVoice
 
     file = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", file + suffix) for suffix in ("", ".json")))
+    network, settings = (hf_hub_download("rhasspy/piper-voices", file + suffix) for suffix in ("", ".json"))
+    return PiperVoice.load(network, settings)
 
 
 @cache
 def _recording(name: str) -> Samples:
-    return Sound.read(DATA / "speech" / name, 600).at(SPEECH_RATE)
+    return Sound.read(SHARED / "speech" / name, 600).at(SPEECH_RATE)

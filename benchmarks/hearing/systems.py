@@ -13,7 +13,7 @@ from typing import Protocol
 
 import soundfile
 
-from benchmarks.hearing.speech import DATA
+from benchmarks import EDITION, SHARED
 from benchmarks.hearing.tasks import Record, Task
 from newsdial.asr.hypotheses import Recognition
 from newsdial.conversation.assembly import Options, open_conversation
@@ -22,7 +22,6 @@ from newsdial.conversation.ears import Ears
 from newsdial.slu.acts import Act, Understanding
 from newsdial.sound import Sound
 
-EDITION = DATA / "feeds" / "edition"
 NOW = "2026-08-13T14:00:00Z"
 
 
@@ -114,7 +113,7 @@ class Piped:
 
 @contextmanager
 def stock_loop(model: Path) -> Iterator[Piped]:
-    command = [sys.executable, DATA.parent / "tools" / "stock-loop", "pipe", "--feed", EDITION, "--asr-model", model]
+    command = [sys.executable, SHARED.parent / "tools" / "stock-loop", "pipe", "--feed", EDITION, "--asr-model", model]
     with (
         TemporaryDirectory() as folder,
         subprocess.Popen(list(map(str, command)), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process,

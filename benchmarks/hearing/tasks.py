@@ -4,10 +4,10 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from benchmarks import DATA
 from newsdial.text import words
 
 Record = Mapping[str, Any]  # a reply, as the pipe gives it
@@ -55,7 +55,7 @@ class Task:
 
 
 def read_tasks(split: str) -> list[Task]:
-    lines = (Path(__file__).parents[1] / "data" / "requests.jsonl").read_text("utf-8").splitlines()
+    lines = (DATA / "requests.jsonl").read_text("utf-8").splitlines()
     return [task for task in (Task(**json.loads(line)) for line in lines) if task.split == split]
 
 

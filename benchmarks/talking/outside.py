@@ -113,12 +113,13 @@ def usage(processes: Sequence[psutil.Process]) -> Usage:
         with suppress(psutil.Error):
             memory, cpu = process.memory_info().rss / 1e6, sum(process.cpu_times()[:2])
             rows.append((memory, process.num_threads(), process.num_fds(), cpu))
-    return Usage(*map(sum, zip(*rows, strict=True)))  # type: ignore[arg-type]
+    return Usage(*map(sum, zip(*rows, strict=True)))
 
 
 def family(pid: int) -> list[psutil.Process]:
     with suppress(psutil.Error):
-        return [parent := psutil.Process(pid), *parent.children(recursive=True)]
+        parent = psutil.Process(pid)
+        return [parent, *parent.children(recursive=True)]
     return []
 
 

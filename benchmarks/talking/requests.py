@@ -2,18 +2,18 @@
 
 import json
 import random
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks.hearing.speech import DATA, ROOMS, VOICES, spoken
+from benchmarks import DATA
+from benchmarks.hearing.speech import ROOMS, VOICES, spoken
 from newsdial.audio.earcons import silence
 from newsdial.sound import Sound
 from newsdial.tts.shaping import joined, trimmed
 
-EDITION, NOW = DATA / "feeds" / "edition", "2026-08-13T14:00:00Z"
+NOW = "2026-08-13T14:00:00Z"
 HESITATION = 1.7  # seconds
-_REQUESTS = Path(__file__).resolve().parents[1] / "data" / "requests.jsonl"
+_REQUESTS = DATA / "requests.jsonl"
 _LEFT_HANGING = {"about", "on", "from", "in", "with", "of", "for", "the"}
 
 

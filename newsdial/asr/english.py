@@ -45,7 +45,7 @@ class English:
         self._end_costs = dict(zip(can_end.tolist(), file.array("<f4", finals).tolist(), strict=True))
         self._future_costs = file.array("<f4", futures).data
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self._ids
 
     def commonest(self, count: int) -> list[str]:
@@ -99,7 +99,7 @@ def _find(labels: memoryview, firsts: memoryview, context: int, label: int, offs
 def _run_starts(bits: NDArray[np.uint8]) -> memoryview:
     """Each context has a run of ones, one for each of its entries, between two zeros. Where do its entries start?"""
     zeros = np.flatnonzero(bits == 0)
-    return (zeros - np.arange(len(zeros)) - zeros[0]).data
+    return np.asarray(zeros - np.arange(len(zeros)) - zeros[0]).data
 
 
 class _Cursor:

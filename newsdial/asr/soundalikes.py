@@ -28,7 +28,7 @@ class SoundAlikes:
 
     def ways(self, word: str, is_acronym: bool) -> list[Words]:
         """Every way to put the word to Vosk."""
-        ways = [(word,)] if word in self._english else [self._saying(sound) for sound in sounds_of(word)]
+        ways: list[Words] = [(word,)] if word in self._english else [self._saying(sound) for sound in sounds_of(word)]
         return list(dict.fromkeys([*ways, self._saying(letter_sounds(word))])) if is_acronym else ways
 
     def _closest(self, sound: str) -> Words:

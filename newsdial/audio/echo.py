@@ -70,7 +70,8 @@ class Canceller:
         variance = (self._doubt * loudness).sum(axis=0) + self._room / 2 + 1e-6
         gain = self._doubt / variance
         path = (self._path + gain * self._played.conj() * error) * self._follow_clocks(error, echo, variance)
-        self._path = np.fft.rfft(np.fft.irfft(path)[:, :FRAME], 2 * FRAME)  # no tap may be longer than a frame
+        # No tap may be longer than a frame.
+        self._path = np.fft.rfft(np.fft.irfft(path)[:, :FRAME], 2 * FRAME).astype(np.complex64)
         # Successive frames of speech are much alike, so each teaches less than an independent one would.
         self._doubt = (1 - _CHANGE) * (1 - gain * loudness / 8) * self._doubt + _CHANGE * self._likely_change()
 

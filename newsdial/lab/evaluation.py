@@ -36,7 +36,7 @@ def evaluate(name: str, corpus: Corpus, setup: Setup) -> Evaluation:
 
 
 def mark(utterance: Utterance, decoded: Decoded, with_acts: bool) -> Marked:
-    chances: dict[Hashable, float] = {pair: chance for pair, chance in decoded.pairs.items()}  # noqa: C416
+    chances: dict[Hashable, float] = dict(decoded.pairs.items())
     if not with_acts:
         return Marked(utterance.pairs, decoded.best_pairs, chances)
     for act, chance in decoded.acts.items():

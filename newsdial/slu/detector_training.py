@@ -79,8 +79,8 @@ class _Network:
 
     def __init__(self, is_pair: NDArray[np.bool_], frames: int, random: np.random.Generator) -> None:
         self._is_pair, self._random = is_pair, random
-        self.embedding: Weights = random.standard_normal((len(is_pair), HIDDEN), np.float32) / 100
-        self.output: Weights = random.standard_normal((HIDDEN, frames + 1), np.float32) / 10
+        self.embedding: Weights = random.standard_normal((len(is_pair), HIDDEN), np.float32) / np.float32(100)
+        self.output: Weights = random.standard_normal((HIDDEN, frames + 1), np.float32) / np.float32(10)
         self._embedding_squares = np.full((len(is_pair), 1), 1e-2, np.float32)
         self._output_squares = np.full_like(self.output, 1e-2)
 

@@ -1,4 +1,4 @@
-"""Reads one path of a lattice. The HVS model and the act detector judge its frame, and the HVS model fills its slots."""
+"""Reads one path of a lattice. The HVS model and the act detector judge its frame, and the former fills its slots."""
 
 from collections.abc import Sequence
 from typing import Protocol

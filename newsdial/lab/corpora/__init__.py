@@ -13,7 +13,7 @@ def read_corpus(folder: Path, home: Path | None) -> Corpus:
     for reader in (atis, dstc2):
         if any((folder / name).exists() for name in reader.FILES):
             try:
-                corpus = reader.read(folder)
+                corpus: Corpus = reader.read(folder)
             except (OSError, EOFError, BadCompression) as error:
                 raise Problem(f"I cannot read the corpus in {folder}: {error}") from error
             if not corpus.train or not corpus.test:

@@ -27,8 +27,8 @@ def read(home: Path | None) -> Corpus:
     for line in phrasings.lines:
         seen[line.frame] += 1
         (train if seen[line.frame] % _HELD_OUT else test).append(line)
-    parts = ((replace(phrasings, lines=train), _TRAIN), (replace(phrasings, lines=test), _TEST))
-    return Corpus("news", *(_sample(some, count, home) for some, count in parts))
+    taught, held_out = replace(phrasings, lines=train), replace(phrasings, lines=test)
+    return Corpus("news", _sample(taught, _TRAIN, home), _sample(held_out, _TEST, home))
 
 
 def read_all(home: Path | None) -> Corpus:

@@ -15,12 +15,13 @@ def train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
 
 def _train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
     from newsdial.lab.decoders import crf, flat, hvs, svm
-    from newsdial.lab.decoders.tagging import TaggingDecoder
+    from newsdial.lab.decoders.tagging import TaggingDecoder, Training
 
     if name == "svm":
         return svm.TupleClassifier(corpus, setup)
-    if tagger := {"hvs": hvs.HvsTagger, "flat": flat.FlatTagger, "crf": crf.CrfTagger}.get(name):
-        return TaggingDecoder(tagger, corpus, setup)
+    taggers: dict[str, Training] = {"hvs": hvs.HvsTagger, "flat": flat.FlatTagger, "crf": crf.CrfTagger}
+    if name in taggers:
+        return TaggingDecoder(taggers[name], corpus, setup)
     from newsdial.lab.decoders.recurrent import TAGGERS
 
     return TaggingDecoder(TAGGERS[name], corpus, setup)

@@ -128,12 +128,12 @@ class RecurrentTagger:
         for bins, tags in described:
             sentence = self._encoded(bins, tags)
             alike[len(sentence.tags)].append(sentence)
-        groups = [Batch(*map(np.array, zip(*some, strict=True))) for some in alike.values()]
+        groups = [Batch._make(map(np.array, zip(*some, strict=True))) for some in alike.values()]
         epoch = partial(_shuffled, groups, np.random.default_rng(0))
         self._weights = _fitted(self._design, self._design.start(len(self._index) + 1, len(self._tags)), epoch)
 
     def tag(self, network: Network, /) -> Sequence[Chunk]:
-        batch = Batch(*(part[None] for part in self._encoded(of_bins(network, self._ontology), ())))
+        batch = Batch._make(part[None] for part in self._encoded(of_bins(network, self._ontology), ()))
         chances = np.asarray(jax.nn.softmax(_scores(self._design, self._weights, batch)))[0, : len(network)]
         return list(bio_chunks([self._tags[tag] for tag in chances.argmax(axis=1)], chances.max(axis=1).tolist()))
 
@@ -158,7 +158,7 @@ def _batches(group: Batch, random: np.random.Generator) -> Iterator[Batch]:
     order = random.permutation(len(group.tags))
     for first in range(0, len(order), BATCH):
         chosen = order[first : first + BATCH]
-        batch = Batch(*(part[np.resize(chosen, BATCH)] for part in group))
+        batch = Batch._make(part[np.resize(chosen, BATCH)] for part in group)
         batch.tags[len(chosen) :] = _NO_TAG
         yield batch
 

@@ -23,10 +23,11 @@ class Tagger(Protocol):
     def tag(self, network: Network, /) -> Sequence[Chunk]: ...
 
 
+Training = Callable[[Sequence[Lesson], Ontology, Setup], Tagger]
+
+
 class TaggingDecoder:
-    def __init__(
-        self, train: Callable[[Sequence[Lesson], Ontology, Setup], Tagger], corpus: Corpus, setup: Setup
-    ) -> None:
+    def __init__(self, train: Training, corpus: Corpus, setup: Setup) -> None:
         self._setup, self._ontology = setup, corpus.values()
         networks = [utterance.heard.views(setup.input)[0][0] for utterance in corpus.train]
         lessons = [Lesson(n, u.chunks_in(n, self._ontology)) for n, u in zip(networks, corpus.train, strict=True)]

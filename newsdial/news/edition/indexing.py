@@ -83,7 +83,8 @@ def _index_words(
     title_terms, summary_terms = terms(title), terms(summary)
     genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines())
     # Another instance may have indexed or deleted the story since it was read.
-    fact = "INSERT OR IGNORE INTO story_facts (number, event, genres) SELECT number, number, ? FROM stories WHERE number = ?"
+    fact = """INSERT OR IGNORE INTO story_facts (number, event, genres)
+              SELECT number, number, ? FROM stories WHERE number = ?"""
     if db.execute(fact, (" ".join(sorted(genres)), number)).rowcount:
         columns = map(" ".join, (title_terms, summary_terms, terms(" and ".join(tags))))
         db.execute("INSERT INTO story_terms (rowid, title, summary, tags) VALUES (?, ?, ?, ?)", (number, *columns))

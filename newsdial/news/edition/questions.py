@@ -33,7 +33,8 @@ _KINDS: tuple[tuple[str, Shape], ...] = (
     (r"^who(?:'s|m|se)?", shapes.PERSON),
     (r"(?:called|named)$", shapes.NAME),
     (
-        rf"^what (?:caused|started|sparked|led to)|^what{_IS} the cause|(?<=die) (?:of|from)$|^how(?= did .* (?:die|start|happen)$)",
+        rf"^what (?:caused|started|sparked|led to)|^what{_IS} the cause"
+        r"|(?<=die) (?:of|from)$|^how(?= did .* (?:die|start|happen)$)",
         shapes.CAUSE,
     ),
     (rf"^why|^what{_IS} the reason|^how come", shapes.REASON),
@@ -42,7 +43,8 @@ _KINDS: tuple[tuple[str, Shape], ...] = (
     (r"^(?:what|which|how)(?:'s)?", shapes.ANYTHING_NEW),
 )
 _OPENING = re.compile(
-    r"^(?:(?:and|but|so|ok|okay|well|please|can|could|do|did|does|you|it|they|tell|me|know|say|i|wonder|in|at|by|for) )+"
+    r"^(?:(?:and|but|so|ok|okay|well|please|can|could|do|did|does|you|it|they|tell|me|know|say|i|wonder"
+    r"|in|at|by|for) )+"
     r"(?=(?:how|what|which|who|whom|whose|when|where|why)\b)"
 )
 _VERB_ENDINGS = ("ing", "ed", "wn")

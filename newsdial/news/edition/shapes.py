@@ -57,7 +57,8 @@ COUNT = Shape(
     _FIGURE, rf"{_CALENDAR}|\d+(?:st|nd|rd|th|-year-old)", hints=r"\b(?:dozens|hundreds|thousands|millions)\b"
 )
 AMOUNT = Shape(
-    rf"(?:[$£€₹]|\bRs )\s?\d+|{_FIGURE} ?(?:%|per ?cent|dollars|pounds|euros|[mb]illion|trillion|crore|lakh|ton|times)|\bfree\b"
+    rf"(?:[$£€₹]|\bRs )\s?\d+"
+    rf"|{_FIGURE} ?(?:%|per ?cent|dollars|pounds|euros|[mb]illion|trillion|crore|lakh|ton|times)|\bfree\b"
 )
 TEMPERATURE = Shape(r"\d+ ?(?:°|degrees|[CF]\b|Celsius|Fahrenheit)")
 FORCE = Shape(r"magnitude(?:.| of )\d|\d.magnitude|\b\d\.\d\b|category \w+|\d+.?(?:mph|km|kph|knots|miles)")

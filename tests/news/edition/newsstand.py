@@ -23,19 +23,59 @@ class Report:
 
 
 DAY = [
-    Report("ferry", "Ferry capsizes off Tonga, killing 12", "The ferry capsized off Tonga because of strong winds. Rescuers saved 58 passengers. Its captain, Sione Vakalahi, was arrested on Tuesday.", "BBC"),
-    Report("ferry-2", "Twelve dead as Tonga ferry capsizes in strong winds", "Rescuers are searching for passengers of a ferry that capsized off Tonga.", "The Guardian"),
-    Report("quake", "Earthquake shakes northern Colombia", "A magnitude 6.2 earthquake damaged homes in Riohacha. Three people died.", "NPR"),
-    Report("talks", "Zelenskyy seeks more air defences", "President Volodymyr Zelenskyy told US senators that Russian attacks were increasing.", "NPR"),
-    Report("train", "Night trains return to Australia", "Sleeper services will run between Perth and Adelaide from March.", "BBC"),
-    Report("eclipse", "Crowds gather for solar eclipse", "Astronomers said that the moon would cover the sun for two minutes.", "The Guardian"),
+    Report(
+        "ferry",
+        "Ferry capsizes off Tonga, killing 12",
+        "The ferry capsized off Tonga because of strong winds. Rescuers saved 58 passengers. "
+        "Its captain, Sione Vakalahi, was arrested on Tuesday.",
+        "BBC",
+    ),
+    Report(
+        "ferry-2",
+        "Twelve dead as Tonga ferry capsizes in strong winds",
+        "Rescuers are searching for passengers of a ferry that capsized off Tonga.",
+        "The Guardian",
+    ),
+    Report(
+        "quake",
+        "Earthquake shakes northern Colombia",
+        "A magnitude 6.2 earthquake damaged homes in Riohacha. Three people died.",
+        "NPR",
+    ),
+    Report(
+        "talks",
+        "Zelenskyy seeks more air defences",
+        "President Volodymyr Zelenskyy told US senators that Russian attacks were increasing.",
+        "NPR",
+    ),
+    Report(
+        "train",
+        "Night trains return to Australia",
+        "Sleeper services will run between Perth and Adelaide from March.",
+        "BBC",
+    ),
+    Report(
+        "eclipse",
+        "Crowds gather for solar eclipse",
+        "Astronomers said that the moon would cover the sun for two minutes.",
+        "The Guardian",
+    ),
     Report("tennis", "Taylor Brandvold wins first tennis title", "Brandvold, 19, beat the champion in a swift final."),
-    Report("dinner", "What a roast turkey tells us about inflation", "Prices at the supermarket rose again, economists say.", hours=30),
+    Report(
+        "dinner",
+        "What a roast turkey tells us about inflation",
+        "Prices at the supermarket rose again, economists say.",
+        hours=30,
+    ),
     Report("vaccine", "WHO approves malaria vaccine", "Doctors in Kenya and Ghana will give the vaccine to infants."),
-    Report("library", "Library Opens Late For Students Facing Exams", "The Puddleby Reading Trust will pay for the extra hours, the PRT said."),
+    Report(
+        "library",
+        "Library Opens Late For Students Facing Exams",
+        "The Puddleby Reading Trust will pay for the extra hours, the PRT said.",
+    ),
     Report("ballet", "Ballet company names new director", "The dancer Ilse Marchetti takes over next season."),
     Report("route", "Route 66 turns 100", "Towns along the highway are holding parades."),
-]  # fmt: skip
+]
 
 
 class Newsstand:

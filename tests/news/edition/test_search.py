@@ -10,6 +10,8 @@ from newsdial.news.stories import Query, Story
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 from tests.news.made_up import NOW
 
+AWKWARD = ["ferry", "who", "how", "many", '"', "*", "NEAR", "title:", "-", "_", "1,000", "½", "北京", "ǅ", "U.S."]
+
 
 @pytest.mark.parametrize(
     ("topic", "story"),
@@ -151,10 +153,7 @@ def test_search_syntax_stays_text(day):
     assert day.ids("eclipse OR malaria") == []
 
 
-@given(
-    st.text(max_size=60)
-    | st.lists(st.sampled_from(['ferry', 'who', 'how', 'many', '"', '*', 'NEAR', 'title:', '-', '_', '1,000', '½', '北京', 'ǅ', 'U.S.'])).map(" ".join)
-)
+@given(st.text(max_size=60) | st.lists(st.sampled_from(AWKWARD)).map(" ".join))
 def test_any_text_is_safe_to_ask(with_meaning, text):
     edition = with_meaning.edition
     assert edition.search(Query((text,), exclude=(text,))).stories == ()
