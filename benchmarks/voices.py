@@ -15,7 +15,8 @@ import vosk
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.talking.outside import vosk_model
-from benchmarks.wording import EDITION, items
+from benchmarks import EDITION
+from benchmarks.wording import items
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Sound
 from newsdial.text import words

@@ -1,5 +1,6 @@
 """Downloads from Hugging Face, with progress on standard error. Slow to import, so only a download imports it."""
 
+import logging
 import os
 import sys
 import threading
@@ -19,7 +20,7 @@ def download(repository: str, path: str, folder: Path, purpose: str, afresh: boo
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
 
-    hub.logging.set_verbosity(hub.logging.ERROR)
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
     try:
         # With no network this fails at once, whereas the download would go on retrying for half a minute.

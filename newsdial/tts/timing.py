@@ -4,7 +4,7 @@ import re
 
 from newsdial.settings import Settings
 
-_PAUSES = {"": 0.3, "paragraph": 0.55, "story": 0.9}  # seconds, at the usual rate
+_PAUSES = {"": 0.3, "paragraph": 0.5, "story": 0.7}  # seconds, at the usual rate
 _MARK = re.compile(r"[,;:.?!] ")
 _WORD_LENGTH = 6.2  # characters in news text, with the space and a share of the slowing
 _SLOWING = 3  # the time that a voice adds at the end of a clause, in characters
