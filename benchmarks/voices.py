@@ -14,8 +14,8 @@ import numpy as np
 import vosk
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.talking.outside import vosk_model
 from benchmarks import EDITION
+from benchmarks.talking.outside import vosk_model
 from benchmarks.wording import items
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Sound

@@ -13,10 +13,11 @@ from operator import itemgetter
 
 from newsdial.asr.english import English
 from newsdial.asr.ngrams import END, Ngrams, Words
-from newsdial.asr.requests import SUBJECT, Moment, Requests
+from newsdial.asr.requests import HANGING, SUBJECT, Moment, Requests
 from newsdial.asr.subjects import Subjects
 
 _OTHER_ENGLISH = 0.1  # talk that is not meant for it, and requests unlike any phrasing
+_BROKEN_OFF = 0.15  # the chance of a pause after a hanging word; without it, "what's on the" is heard as "on that"
 _SPELLING = 0.7
 _UNPHRASED = 1.0
 _TRUST = 0.85  # in each order of the phrasings' n-grams
@@ -71,9 +72,9 @@ class Prior:
     def score(self, words: Words) -> float:
         ended = (*words, END)
         english = math.prod(self._english(ended[: n + 1]) for n in range(len(ended)))
-        request = sum(
-            chance * self._expected.following(history, END)[0] for history, chance in self._chances(words).items()
-        )
+        paused = _BROKEN_OFF * (not HANGING.isdisjoint(words[-1:]))
+        endings = self._chances(words).items()
+        request = sum(chance * (paused + self._expected.following(history, END)[0]) for history, chance in endings)
         unprompted = _OTHER_ENGLISH * english + (1 - _OTHER_ENGLISH) * request
         return math.log(unprompted + self._prompted(words) + 1e-300)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from newsdial.asr.ngrams import Words
 
 SUBJECT = "SUBJECT"  # the open class: a name, a topic or part of a title
+# A speaker who stops after one of these is thinking what comes next.
+HANGING = frozenset({"a", "about", "an", "and", "at", "for", "from", "in", "of", "on", "regarding", "the", "with"})
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from newsdial.asr.hypotheses import Lattice, Recognition
 from newsdial.asr.lattice import merge
+from newsdial.asr.requests import HANGING
 from newsdial.names import Name
 from newsdial.slu import context as contextual
 from newsdial.slu.acts import Act, Context, Reading, Slot, Tagged, Understanding
@@ -22,6 +23,8 @@ MAX_WORDS = 50  # anything longer is not a request
 MAX_PATHS = 24
 NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
 OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
+_WITH_SUBJECTS = ("LISTNEWS", "READNEWS", "ASK", "FOLLOW", "MUTE", "NONE")
+_WHOLE_AFTER = frozenset({"going", "it", "that", "this"})
 _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
 
 
@@ -63,6 +66,7 @@ class LatticeDecoder:
         scores, whole = self._parser.frames(words)
         frames = _expected(scores, context)
         least = min(least, max(frames.values()))
+        whole *= not _is_hanging(words, max(frames, key=frames.__getitem__))
         return [self._reading(words, frame, p, context) for frame, p in frames.items() if p >= least], whole
 
     def _reading(self, words: Words, frame: str, probability: float, context: Context) -> Reading:
@@ -83,6 +87,11 @@ def _paths(lattice: Lattice) -> dict[Words, float]:
         for words, posterior in reaching[arc.source].items():
             reaching[arc.target][(*words, *arc.word.split())] += posterior * arc.probability
     return reaching[lattice.end]
+
+
+def _is_hanging(words: Words, frame: str) -> bool:
+    """The detector has met only some of the ways to break off. "Carry on" and "what's going on" are whole."""
+    return words[-1] in HANGING and frame.startswith(_WITH_SUBJECTS) and not _WHOLE_AFTER.intersection(words[-2:-1])
 
 
 def _expected(scores: dict[str, float], context: Context) -> dict[str, float]:

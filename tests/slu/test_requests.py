@@ -151,3 +151,13 @@ def test_the_beginning_of_a_request_is_not_complete(understand, text):
 )
 def test_a_whole_request_is_complete(understand, text):
     assert understand(text).completeness > 0.8
+
+
+@pytest.mark.parametrize("text", ["have you got anything on", "list sports news on the bbc about", "i want news in"])
+def test_a_request_that_ends_on_a_hanging_word_is_unfinished(understand, text):
+    assert understand(text).completeness < 0.1
+
+
+@pytest.mark.parametrize("text", ["carry on", "what's going on", "go on"])
+def test_some_whole_requests_end_on_such_a_word(understand, text):
+    assert understand(text).completeness > 0.8

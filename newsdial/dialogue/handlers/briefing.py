@@ -59,7 +59,7 @@ def _fill(scene: Scene, stories: Iterable[tuple[str, Story]], room: float) -> tu
         heading = () if topic == current else say("brief.followed" if topic else "brief.main", topic=topic)
         item = report(story, scene.now)[:_LINES_PER_REPORT]
         cuts = (heading + item[:end] for end in range(len(item), 1, -1))
-        if cut := next((cut for cut in cuts if scene.seconds(cut) <= room + _CLOSE_ENOUGH), ()):
+        if cut := next((cut for cut in cuts if scene.seconds(cut) <= room), ()):
             lines, room, current = lines + cut, room - scene.seconds(cut), topic
         passed_over += not cut
         if room < _CLOSE_ENOUGH or passed_over == _TRIES_TO_FILL:
@@ -74,7 +74,8 @@ def keep_reading(scene: Scene, act: Act) -> State:
     listing = find(scene, act) if named(act) or not scene.state.listing else scene.state.listing
     if not listing.stories:
         return nothing_found(scene, act)
-    first, rest = listing.page.start, ()  # type: tuple[int, Lines]
+    first = listing.page.start
+    rest: Lines = ()
     if track and track.kind != "list" and story in listing.offered:
         first, rest = listing.stories.index(story) + 1, track.lines[track.cursor :]
     lines = rest + tuple(line for story in listing.stories[first:LONGEST] for line in report(story, scene.now))

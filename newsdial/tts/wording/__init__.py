@@ -1,5 +1,6 @@
 """Text as a newsreader says it."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from newsdial.paths import ONTOLOGY
@@ -14,13 +15,14 @@ _SPELLED_MARKS = {"-": "hyphen", "'": "apostrophe", "’": "apostrophe"}
 class Wording:
     def __init__(self, home: Path) -> None:
         self._pronunciations = Pronunciations([ONTOLOGY / FILE_NAME, home / FILE_NAME])
+        self.spoken = lru_cache(maxsize=512)(self._spoken)  # a line is timed, recorded and voiced
 
     @property
     def faults(self) -> list[str]:
         """What is wrong in the listener's own pronunciations. The good lines work regardless."""
         return self._pronunciations.faults
 
-    def spoken(self, text: str) -> str:
+    def _spoken(self, text: str) -> str:
         """Words and plain punctuation: no digit, no symbol, and nothing that a voice engine would obey."""
         text = self._pronunciations.applied(marks.plain(text))
         text = abbreviations.worded(marks.without_addresses(text))
