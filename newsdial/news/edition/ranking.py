@@ -42,15 +42,19 @@ def staleness(shelf: Shelf, now: datetime) -> Scores:
 
 def prominence(shelf: Shelf, now: datetime) -> Scores:
     """From 0 to 1. Among the reports of an event, the one that makes the best lead scores highest."""
-    pairs = np.unique(shelf.events * len(shelf.outlet_names) + shelf.outlets)
-    outlets = np.bincount(pairs // max(len(shelf.outlet_names), 1))[shelf.events]
     placing = 1 / (1 + shelf.positions / 5)
     best_placing = np.zeros(len(shelf))
     np.maximum.at(best_placing, shelf.events, placing)
-    breadth = np.log2(outlets) + 0.2 * np.log2(np.bincount(shelf.events)[shelf.events])
+    breadth = np.log2(_coverage(shelf)) + 0.4 * np.log2(np.bincount(shelf.events)[shelf.events])
     worth = 0.1 + breadth + 0.4 * best_placing[shelf.events] + 0.3 * placing
     score = worth * shelf.typical**2 * np.where(shelf.summarised, 1, 0.6) * 0.5 ** (ages(shelf, now) / _HALF_LIFE)
     return np.asarray(score / score.max(initial=1e-12))
+
+
+def _coverage(shelf: Shelf) -> Places:
+    """How many outlets report each story's event."""
+    pairs = np.unique(shelf.events * len(shelf.outlet_names) + shelf.outlets)
+    return np.bincount(pairs // max(len(shelf.outlet_names), 1))[shelf.events]
 
 
 def one_of_each_event(shelf: Shelf, chosen: Mask, score: Scores) -> Places:
@@ -63,7 +67,9 @@ def one_of_each_event(shelf: Shelf, chosen: Mask, score: Scores) -> Places:
 def front_page(shelf: Shelf, chosen: Mask, score: Scores) -> Places:
     """One report of each event, ranked so that neither an outlet nor a subject floods the top of the list."""
     places = one_of_each_event(shelf, chosen, score)
-    crowded = score[places] * _CROWDING ** np.minimum(_earlier_of_same(shelf.outlets[places]), 50)
+    # An event that many cover is hardly its lead's outlet's own.
+    crowding = np.minimum(_earlier_of_same(shelf.outlets[places]), 50) / _coverage(shelf)[places] ** 2
+    crowded = score[places] * _CROWDING**crowding
     order = np.argsort(-crowded, kind="stable")
     places, crowded = places[order], crowded[order]
     crowded[:_TOP] *= _ECHO ** np.array(list(_echoes(shelf.titles[place] for place in places[:_TOP])))
