@@ -17,6 +17,8 @@ _NO_NEURAL = environment.VENV / "no-neural-voice"
 
 def main() -> int:
     _install()
+    if any(word == "evaluate" or word.startswith("--decoder") for word in sys.argv[1:]):
+        environment.prepare({"lab"} if _NO_NEURAL.exists() else {"neural", "lab"})
     if not _OFFERED.exists() and system_packages.provide(system_packages.TO_RUN):
         _OFFERED.touch()
     command = [str(environment.program("newsdial")), *sys.argv[1:]]

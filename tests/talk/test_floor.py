@@ -126,6 +126,15 @@ def test_an_echo_that_cannot_be_cancelled_is_mentioned_once_and_it_then_listens_
     assert s.Perform(Act("NEXT")) in reading.send(s.Pressed(Act("NEXT")))
 
 
+def test_it_can_be_interrupted_again_once_the_echo_has_gone_and_says_nothing_of_a_relapse(reading):
+    reading.send(s.StubbornEcho(0.6))
+    reading.quiet(21, sounding=True)
+    assert kinds(reading.voice(0.1, sounding=True)) == [s.Hush, s.Listen]
+    reading.quiet(2, "noise")
+    assert reading.send(s.StubbornEcho(0.6)) == []
+    assert reading.quiet(21, sounding=True) + reading.voice(0.1, sounding=True) == []
+
+
 def test_being_interrupted_by_its_own_voice_again_and_again_is_noticed(reading):
     commands = [command for _ in range(3) for command in reading.voice(0.2) + reading.quiet(2, "echo")]
     assert commands.count(s.Announce(ECHO_NOTICE)) == 1

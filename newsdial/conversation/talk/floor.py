@@ -159,7 +159,8 @@ class Floor:
         return []
 
     def _give_up_cancelling(self, delay: float) -> Commands:
-        noticed, self._room.echo_delay = self._room.echo_delay is not None, delay
+        noticed = self._room.relapses > 0
+        self._room.distrust_cancelling(delay)
         return [] if noticed else self._announce(ECHO_NOTICE, halts=False)
 
     def _announce(self, text: str, halts: bool) -> Commands:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from newsdial.audio.frames import FRAME_SECONDS
 from newsdial.conversation.talk.signals import Tick
 
 _CROWDED_AFTER = 4.0  # seconds lost to talk that was meant for someone else
@@ -10,11 +11,14 @@ _EMPTY_AFTER = 10.0
 _ECHOES_IN_A_ROW, _ECHOES_APART = 3, 20.0
 _RINGING = 0.35
 _TIME_TO_BEGIN = 1.5
+_PROBATION = 20.0  # seconds of sound with no sign of the echo, after which cancelling is trusted again
 
 
 @dataclass
 class Room:
     echo_delay: float | None = None  # of an echo that cannot be cancelled
+    relapses: int = 0  # how often cancelling has been given up
+    _probation: float = 0.0
     _lost: float = 0.0
     _echoes: int = 0
     _last_echo: float = float("-inf")
@@ -32,7 +36,9 @@ class Room:
 
     def hears_voice(self, tick: Tick) -> bool:
         if tick.sounding:
-            self._last_sound = tick.now
+            self._last_sound, self._probation = tick.now, self._probation - FRAME_SECONDS
+        if self._probation <= 0:
+            self.echo_delay = None
         if self.echo_delay is not None and tick.now - self._last_sound < self.echo_delay + _RINGING:
             return False
         if tick.now - self._last_voice > _EMPTY_AFTER:
@@ -40,6 +46,11 @@ class Room:
         if tick.voice:
             self._last_voice = tick.now
         return tick.voice
+
+    def distrust_cancelling(self, delay: float) -> None:
+        """A busy moment can upset the canceller, so this does not last. Each relapse lasts twice as long."""
+        self.relapses += self.echo_delay is None
+        self.echo_delay, self._probation = delay, _PROBATION * 2 ** min(self.relapses - 1, 5)
 
     def held_up(self, seconds: float) -> None:
         self._lost += max(seconds, _LEAST_LOSS)
