@@ -25,7 +25,7 @@ def likeliest_paths(network: Network, count: int) -> list[tuple[Words, float]]:
         longer: dict[Words, float] = defaultdict(float)
         for words, chance in paths:
             for word, posterior in arcs:
-                longer[(*words, *word.split())] += chance * posterior
+                longer[(*words, word) if word else words] += chance * posterior
         paths = nlargest(count, longer.items(), key=itemgetter(1))
     total = sum(chance for _, chance in paths)
     return [(words, chance / total) for words, chance in paths]

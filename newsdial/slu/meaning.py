@@ -32,6 +32,9 @@ _COMMANDS = (
     "follow",
 )
 _QUESTIONS = ("what", "what's", "any", "anything", "is", "are", "please")
+_OPENERS = {*_COMMANDS, *_QUESTIONS, "who", "why", "when", "where", "how", "which", "did", "does", "has", "was", "were"}
+_OF_NEWS = {"news", "headlines", "latest", "story", "stories", "article", "about", "anything", "update", "updates"}
+_LONG = 8  # words
 _SHORT_QUESTION = 5  # words, as in "pensions, what is the latest?", where the strange word is the subject
 _NOTATION = {
     "source": "on(MAGAZINE({}))",
@@ -47,13 +50,19 @@ _NOTATION = {
 def act_from(frame: str, parse: Sequence[Step], words: Words) -> Act:
     act, variety = act_of(frame), frame.partition(".")[2]
     slots = _slots(act, parse, words)
-    if act == "NONE" or (variety and variety != "cancels" and not slots):
+    if act == "NONE" or _is_prose(words, slots) or (variety and variety != "cancels" and not slots):
         return NONE
     if variety == "cancels":
         slots = [Slot("minutes", 0)]
     if act == "READNEWS":
         slots = [slot for slot in slots if slot.name != "position"] or slots[-1:] or [Slot("position", "this")]
     return Act(act, tuple(dict.fromkeys(slots)), _RELATION.get(variety, ""))
+
+
+def _is_prose(words: Words, slots: list[Slot]) -> bool:
+    """Any words may be a topic, so a long sentence can be parsed as a string of them. A request says that it is one."""
+    asks = not _OPENERS.isdisjoint(words[:2]) or not _OF_NEWS.isdisjoint(words)
+    return len(words) > _LONG and any(slot.name == "topic" for slot in slots) and not asks
 
 
 def _slots(act: str, parse: Sequence[Step], words: Words) -> list[Slot]:

@@ -161,3 +161,7 @@ def test_a_request_that_ends_on_a_hanging_word_is_unfinished(understand, text):
 @pytest.mark.parametrize("text", ["carry on", "what's going on", "go on"])
 def test_some_whole_requests_end_on_such_a_word(understand, text):
     assert understand(text).completeness > 0.8
+
+
+def test_a_long_sentence_that_asks_for_nothing_is_not_a_string_of_topics(understand):
+    assert understand("luckily hartley and the gardeners were painting fences in the orchard").best.act.type == "NONE"

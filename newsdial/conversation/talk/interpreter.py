@@ -106,6 +106,8 @@ class Interpreter:
         if meanings.is_phrase(recognition, self._conversation.settings.wake_phrase):
             return Judgement("wake")
         understanding = self._conversation.understand(recognition)
+        if self._how.interrupts and meanings.is_residue(speech.decibels_below_echo(), understanding):
+            return Judgement("noise")
         if whole := self._as_one_request(speech, understanding):
             return Judgement("request", whole)
         if self._how.interrupts and meanings.may_be_stop(speech.seconds, understanding):

@@ -9,6 +9,8 @@ from newsdial.text import words
 _OWN_WORDS = 0.08  # what they add to the likeness of the sound
 SHORTEST_WORD, _LONGEST_WORD = 0.07, 0.8  # seconds
 _SURE = 0.6
+_RESIDUE_DB = 14.0
+_PLAIN = 0.9  # a request so clear is obeyed however faint it is
 _OPEN_ENDED = {"LISTNEWS", "READNEWS", "ASK", "NONE"}  # what a loose phrase such as "from the BBC" is taken for
 
 
@@ -16,6 +18,12 @@ def is_own_voice(likeness: float, recognition: Recognition, playing: str) -> boo
     """Words alone cannot tell, because "yes" is the right answer to "yes or no?"."""
     quotes = bool(recognition.text) and _holds(words(playing), words(recognition.text))
     return likeness + _OWN_WORDS * quotes > 0
+
+
+def is_residue(below_echo: float, understanding: Understanding) -> bool:
+    """What cancelling leaves of the echo can sound like a short word, but is far fainter than the echo was."""
+    best = understanding.best
+    return below_echo > _RESIDUE_DB and (best.act.type == "NONE" or best.probability < _PLAIN)
 
 
 def may_be_stop(seconds: float, understanding: Understanding) -> bool:

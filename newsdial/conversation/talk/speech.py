@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.audio.frames import FRAME_SECONDS, Frame, audible, joined
+from newsdial.audio.frames import FRAME_SECONDS, Frame, audible, decibels, joined
 from newsdial.audio.own_voice import LATEST_ECHO, likeness
 from newsdial.sound import Samples
 
@@ -62,6 +62,11 @@ class Speech:
         played = joined(frame.played for frame in self._frames[max(start - _ECHO_FRAMES, 0) : end])
         heard = joined(frame.heard for frame in self._frames[start:end])
         return likeness(heard, played).score if audible(played) else -1.0
+
+    def decibels_below_echo(self) -> float:
+        """How much fainter its loudest moment was than the microphone's, while newsdial spoke just before."""
+        echoes = [decibels(frame.microphone) for frame in self._frames if audible(frame.played)]
+        return max(echoes) - max(decibels(self._frames[n].heard) for n in self._voiced()) if echoes else 0.0
 
     def _voiced(self) -> range:
         voiced = [number for number, frame in enumerate(self._frames) if frame.voice and number >= self._start]
