@@ -59,7 +59,7 @@ def _fill(scene: Scene, stories: Iterable[tuple[str, Story]], room: float) -> tu
         heading = () if topic == current else say("brief.followed" if topic else "brief.main", topic=topic)
         item = report(story, scene.now)[:_LINES_PER_REPORT]
         cuts = (heading + item[:end] for end in range(len(item), 1, -1))
-        if cut := next((cut for cut in cuts if scene.seconds(cut) <= room), ()):
+        if cut := next((cut for cut in cuts if scene.seconds(cut) <= room + _CLOSE_ENOUGH / 2), ()):
             lines, room, current = lines + cut, room - scene.seconds(cut), topic
         passed_over += not cut
         if room < _CLOSE_ENOUGH or passed_over == _TRIES_TO_FILL:
