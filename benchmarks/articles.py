@@ -8,8 +8,9 @@ from statistics import mean
 import trafilatura
 
 from benchmarks import SHARED
-from newsdial.news.extraction import article_text
-from newsdial.text import read_text, words
+from newsdial.files import read_text
+from newsdial.news.ingest.extraction import article_text
+from newsdial.text import words
 
 ARTICLES = SHARED / "articles"
 

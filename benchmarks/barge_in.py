@@ -20,10 +20,10 @@ from benchmarks.talking.acoustics import Acoustics
 from benchmarks.talking.outside import vosk_model
 from benchmarks.talking.requests import NOW, fresh_requests, hesitant_requests, said
 from benchmarks.talking.simulation import Simulation
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.conversation.ears import Ears
+from newsdial.conversation.conversation import Options, open_conversation
+from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.sound import SPEECH_RATE, Samples, Sound
-from newsdial.tts.narrator import Narrator
+from newsdial.tts.synthesiser import Synthesiser
 
 ROUND_TRIP = 0.045  # seconds, of the sound device
 Rows = Iterator[tuple[str, str]]
@@ -43,8 +43,8 @@ def clips(pattern: str, speaker: Callable[[str], str], split: str) -> list[Sound
 @dataclass(frozen=True)
 class Trials:
     args: argparse.Namespace
-    ears: Ears
-    narrator: Narrator
+    recogniser: NewsRecogniser
+    synthesiser: Synthesiser
 
     @contextmanager
     def room(self, echo_db: float = 0, dishes: float = 0) -> Iterator[Simulation]:
@@ -55,7 +55,7 @@ class Trials:
         with tempfile.TemporaryDirectory() as home:
             options = Options(Path(home), (str(EDITION),), now=datetime.fromisoformat(NOW))
             with open_conversation(options) as conversation:
-                room = Simulation(conversation, self.ears, self.narrator, acoustics)
+                room = Simulation(conversation, self.recogniser, self.synthesiser, acoustics)
                 room.settle()
                 yield room
 
@@ -64,7 +64,7 @@ class Trials:
         for echo_db in (0, -6):
             with self.room(echo_db) as room:
                 times = [time for n, word in enumerate(words) if (time := _silenced(room, word, n)) is not None]
-                understood = sum(turn.understanding.heard == "stop" for turn in room.notes.obeyed)
+                understood = sum(turn.understanding.transcript == "stop" for turn in room.notes.obeyed)
             yield f'Human "stop" clips that leave it silent, echo at {echo_db} dB', f"{len(times)} of {len(words)}"
             yield "Of those clips, recognised as the word", f"{understood} of {len(words)}"
             yield "Start of the word to silence, median", f"{1000 * (np.median(times) + ROUND_TRIP):.0f} ms"
@@ -75,9 +75,9 @@ class Trials:
             while len(room.sounds) < self.args.minutes * 60 * 50:
                 room.type("give me ten minutes")
                 room.wait(0.1)
-                typed, hushes = typed + 1, room.deck.hushes
+                typed, hushes = typed + 1, room.buffer.hushes
                 room.settle(at_most=self.args.minutes * 60)
-                interruptions += room.deck.hushes - hushes
+                interruptions += room.buffer.hushes - hushes
         minutes = len(room.sounds) / 3000
         yield f"Commands that it gave itself in {minutes:.0f} minutes of sound", str(len(room.notes.obeyed) - typed)
         yield "Times that it broke off and went on", str(interruptions)
@@ -159,8 +159,8 @@ def main() -> None:
     parser.add_argument("--harsh", dest="flaws", action="store_const", const=flaws, default={}, help=str(flaws))
     args = parser.parse_args()
     print("| Measure | Result |\n|---|---|")
-    with tempfile.TemporaryDirectory() as home, Narrator(Path(home)) as narrator:
-        runner = Trials(args, Ears(Path(vosk_model())), narrator)
+    with tempfile.TemporaryDirectory() as home, Synthesiser(Path(home)) as synthesiser:
+        runner = Trials(args, NewsRecogniser.load(Path(vosk_model())), synthesiser)
         for trial in args.only:
             for measure, result in getattr(runner, trial)():
                 print(f"| {measure} | {result} |", flush=True)

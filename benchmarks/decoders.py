@@ -8,7 +8,7 @@ from benchmarks import SHARED
 from benchmarks.hearing.rivals import compare_on_speech
 from newsdial.cli.options import DECODERS
 from newsdial.lab.corpora import read_corpus
-from newsdial.lab.decoders.interface import Setup
+from newsdial.lab.corpus import Setup
 from newsdial.lab.evaluation import Evaluation, evaluate
 from newsdial.lab.plots import plot
 

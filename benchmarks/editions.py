@@ -7,10 +7,9 @@ from pathlib import Path
 
 from benchmarks.synthetic_news import NOW
 from newsdial.database import open_store
-from newsdial.news import refresh
-from newsdial.news.runs import named_feeds
-from newsdial.news.schema import MIGRATIONS
-from newsdial.news.store import NewsStore
+from newsdial.news.ingest import refresh
+from newsdial.news.ingest.adhoc_feeds import named_feeds
+from newsdial.news.store import MIGRATIONS, NewsStore
 
 
 @contextmanager

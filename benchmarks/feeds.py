@@ -5,10 +5,10 @@ from pathlib import Path
 
 from benchmarks import SHARED
 from newsdial.errors import Problem
-from newsdial.news import formats
-from newsdial.news.editing import read_contents
-from newsdial.news.feeds import Contents, Feed
-from newsdial.news.opml import read_opml
+from newsdial.news.ingest import formats
+from newsdial.news.ingest.feed_reader import read_contents
+from newsdial.news.ingest.opml import read_opml
+from newsdial.news.stories import Contents, Feed
 
 
 def contents_of(path: Path) -> Contents:
@@ -35,7 +35,7 @@ def main() -> None:
             print(f"{item.outlet}: {item.title}", *item.summary.splitlines(), sep="\n    ")
         return
     print("| File | Outcome |\n|---|---|")
-    for path in sorted([*SHARED.glob("feeds/*/*"), *SHARED.glob("opml/*")]):
+    for path in sorted([*filter(Path.is_file, SHARED.glob("feeds/**/*")), *SHARED.glob("opml/*")]):
         print(f"| {path.parent.name}/{path.name} | {outcome(path)} |")
 
 

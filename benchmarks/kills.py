@@ -18,14 +18,12 @@ import psutil
 from benchmarks.loopback import Site, serving
 from benchmarks.synthetic_news import NOW, PLACES, write_feeds
 from newsdial.asr.hypotheses import Recognition
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.conversation.conversation import Conversation
-from newsdial.conversation.memory import Memory
+from newsdial.conversation.conversation import Conversation, Options, open_conversation
+from newsdial.conversation.profile_store import ListenerDatabase
 from newsdial.database import open_store
 from newsdial.dialogue.reply import Progress
-from newsdial.news.feeds import Feed
-from newsdial.news.schema import MIGRATIONS
-from newsdial.news.shelf import subscribed_store
+from newsdial.news.store import MIGRATIONS, subscribed_store
+from newsdial.news.stories import Feed
 from newsdial.news.subscriptions import Subscriptions
 from newsdial.settings import SettingsFile
 from newsdial.slu.acts import Act, Slot
@@ -125,7 +123,7 @@ def _on_disk(home: Path) -> Iterator[Fact]:
     open_store(subscribed_store(home), MIGRATIONS, _fail).close()
     with (
         closing(Subscriptions(home, _fail)) as subscriptions,
-        closing(Memory(home / "listener.sqlite", _fail)) as memory,
+        closing(ListenerDatabase(home / "listener.sqlite", _fail)) as memory,
     ):
         yield from (("subscription", feed.address) for feed in subscriptions.feeds())
         state = memory.recall()

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import SHARED
 from newsdial.asr.hypotheses import Recognition
-from newsdial.slu.acts import Context, Decoder, Reading
+from newsdial.slu.acts import Context, Decoder, ScoredAct
 from newsdial.slu.decoder import load_decoder
 from newsdial.text import words
 
@@ -72,7 +72,7 @@ def slot_words(text: str) -> Counter[str]:
     return Counter(word.removesuffix("'s") for word in words(text) if word not in IGNORED)
 
 
-def slot_f1(results: Sequence[tuple[Case, Reading]]) -> float:
+def slot_f1(results: Sequence[tuple[Case, ScoredAct]]) -> float:
     pairs = [
         (slot_words(case.slot_text), slot_words(" ".join(slot.words for slot in reading.act.slots)))
         for case, reading in results
@@ -82,12 +82,12 @@ def slot_f1(results: Sequence[tuple[Case, Reading]]) -> float:
     return 2 * shared / sum(wanted.total() + found.total() for wanted, found in pairs)
 
 
-def understand(decoder: Decoder, split: str) -> list[tuple[Case, Reading]]:
+def understand(decoder: Decoder, split: str) -> list[tuple[Case, ScoredAct]]:
     cases = [*real_requests(split), *bystanders(split), *model_written(split)]
     return [(case, decoder.decode(Recognition.of([(case.text, 1.0)]), Context()).best) for case in cases]
 
 
-def print_table(results: Sequence[tuple[Case, Reading]]) -> None:
+def print_table(results: Sequence[tuple[Case, ScoredAct]]) -> None:
     print("| Measure | Sentences | Right | Right, at 0.6 or more |\n|---|---|---|---|")
     for measure, count in Counter(case.measure for case, _ in results).items():
         right = [r.probability for case, r in results if case.measure == measure and r.act.type in case.acts]

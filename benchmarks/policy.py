@@ -25,13 +25,11 @@ from benchmarks.hearing.systems import newsdial
 from benchmarks.hearing.trials import voiced_tasks
 from benchmarks.synthetic_news import NOW
 from benchmarks.talking.outside import vosk_model
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.conversation.conversation import Conversation
-from newsdial.conversation.ears import Ears
-from newsdial.dialogue.learned import Learned
-from newsdial.dialogue.policy import Rules
-from newsdial.dialogue.scene import Scene
+from newsdial.conversation.conversation import Conversation, Options, open_conversation
+from newsdial.conversation.news_recogniser import NewsRecogniser
+from newsdial.dialogue.policy import LearnedPolicy, RulePolicy
 from newsdial.dialogue.state import State
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.lab.simulation.channel import OUTCOMES
 from newsdial.lab.simulation.learning import learn_policy
 from newsdial.lab.simulation.listener import (
@@ -44,8 +42,8 @@ from newsdial.lab.simulation.listener import (
     with_belief,
     with_top_hypothesis,
 )
-from newsdial.slu.acts import Act, Context, Understanding
-from newsdial.tts.wording import Wording
+from newsdial.slu.acts import Act, Context, SluResult
+from newsdial.tts.normalisation import Normaliser
 
 ERROR_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 SIMULATED, SPOKEN, LESSONS = 4_000, 200, 300_000  # dialogues
@@ -58,11 +56,11 @@ Comparison = dict[str, list[Result]]  # by manager
 class Voice:
     """One speaker, who never says a thing twice in quite the same way."""
 
-    def __init__(self, understood: Callable[[str, str, int, Context], Understanding], chance: random.Random) -> None:
+    def __init__(self, understood: Callable[[str, str, int, Context], SluResult], chance: random.Random) -> None:
         self._understood, self._voice, self._asking = understood, chance.choice(VOICES), chance.choice(_ASKING)
         self._said = Counter[str]()
 
-    def hear(self, act: Act, context: Context, /) -> Understanding:
+    def hear(self, act: Act, context: Context, /) -> SluResult:
         text = self._words(act)
         self._said[text] += 1
         return self._understood(text, self._voice, self._said[text] - 1, context)
@@ -74,24 +72,26 @@ class Voice:
 
 
 def voices(conversation: Conversation) -> Channels:
-    ears = Ears(Path(vosk_model()))
-    ears.learn(conversation.newsroom.edition)
+    recogniser = NewsRecogniser.load(Path(vosk_model()))
+    recogniser = recogniser.adapted(conversation.newsroom.edition)
 
     @cache
-    def understood(text: str, voice: str, attempt: int, context: Context) -> Understanding:
-        return conversation.understand(ears.recognise(spoken(text, voice, ROOMS["10dB"], attempt), context), context)
+    def understood(text: str, voice: str, attempt: int, context: Context) -> SluResult:
+        return conversation.understand(
+            recogniser.recognise(spoken(text, voice, ROOMS["10dB"], attempt), context), context
+        )
 
     return partial(Voice, understood)
 
 
-def compare(scene: Scene, goals: Sequence[Goal], channels: Channels, dialogues: int) -> Comparison:
+def compare(ctx: TurnContext, goals: Sequence[Goal], channels: Channels, dialogues: int) -> Comparison:
     managers = {
-        "Top hypothesis, rules": with_top_hypothesis(Rules()),
-        "Belief, rules": with_belief(Rules()),
-        "Belief, learned policy": with_belief(Learned.read()),
+        "Top hypothesis, rules": with_top_hypothesis(RulePolicy()),
+        "Belief, rules": with_belief(RulePolicy()),
+        "Belief, learned policy": with_belief(LearnedPolicy.read()),
     }
     return {
-        name: [converse(scene, manager, goals, channels, f"trial {number}") for number in range(dialogues)]
+        name: [converse(ctx, manager, goals, channels, f"trial {number}") for number in range(dialogues)]
         for name, manager in managers.items()
     }
 
@@ -143,15 +143,15 @@ def measure_outcomes() -> None:
 
 
 @contextmanager
-def opened(feeds: tuple[str, ...]) -> Iterator[tuple[Conversation, Scene, list[Goal]]]:
+def opened(feeds: tuple[str, ...]) -> Iterator[tuple[Conversation, TurnContext, list[Goal]]]:
     with (
         tempfile.TemporaryDirectory() as home,
         open_conversation(Options(Path(home), feeds, sample=not feeds, now=NOW)) as conversation,
     ):
         newsroom, edition = conversation.newsroom, conversation.newsroom.edition
         edition.search = cache(edition.search)  # type: ignore[method-assign]  # the same requests come up again
-        scene = Scene(State(warned=True), newsroom, edition, Wording(Path(home)), NOW, typed=False)
-        yield conversation, scene, goals_in(edition)
+        ctx = TurnContext(State(warned=True), newsroom, edition, Normaliser(Path(home)), NOW, typed=False)
+        yield conversation, ctx, goals_in(edition)
 
 
 def main() -> None:
@@ -161,13 +161,13 @@ def main() -> None:
         measure_outcomes()
         return
     # Nothing that ships is trained on other people's news.
-    with opened(() if job == "learn" else (str(EDITION),)) as (conversation, scene, goals):
+    with opened(() if job == "learn" else (str(EDITION),)) as (conversation, ctx, goals):
         if job == "learn":
-            learn_policy(scene, goals, LESSONS).write()
+            learn_policy(ctx, goals, LESSONS).write()
         elif job == "spoken":
-            print_table({"Real": compare(scene, goals, voices(conversation), SPOKEN)})
+            print_table({"Real": compare(ctx, goals, voices(conversation), SPOKEN)})
         else:
-            results = {f"{rate:.0%}": compare(scene, goals, noisy(rate, goals), SIMULATED) for rate in ERROR_RATES}
+            results = {f"{rate:.0%}": compare(ctx, goals, noisy(rate, goals), SIMULATED) for rate in ERROR_RATES}
             print_table(results)
             plot(list(results.values()))
 

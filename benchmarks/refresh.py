@@ -16,10 +16,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.loopback import Page, Site, serving
 from benchmarks.synthetic_news import NOW, write_feeds
-from newsdial.news.feeds import Feed
+from newsdial.news.ingest.scheduler import feed_health, refresh_now
 from newsdial.news.newsroom import Newsroom
-from newsdial.news.rounds import feed_health, refresh_now
-from newsdial.news.stories import Query
+from newsdial.news.stories import Feed, Query
 from newsdial.news.subscriptions import Subscriptions
 
 FEEDS, ITEMS = 50, 2000

@@ -19,7 +19,7 @@ from benchmarks import DATA, EDITION
 from benchmarks.editions import indexed_store
 from benchmarks.synthetic_news import NOW
 from newsdial import models
-from newsdial.news.edition.edition import Edition
+from newsdial.news.edition import Edition
 from newsdial.news.stories import Query, Story
 from newsdial.text import words
 
@@ -119,7 +119,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Measures grouping, search and questions.")
     parser.add_argument("--split", choices=("report", "tune"), default="report")
     split = parser.parse_args().split
-    models.MEANING.install()
+    models.ENCODER.install()
     print(f"| Model-labelled, {split} half | Target | Words and meaning | Words alone |\n|---|---|---|---|")
     for both, alone in zip(_measured(True, split), _measured(False, split), strict=True):
         print(f"| {both.name} | {both.target} | {both} | {alone} |")

@@ -15,8 +15,8 @@ from pathlib import Path
 from benchmarks.editions import indexed_store
 from benchmarks.synthetic_news import NOW, PLACES, SUBJECTS, write_feeds
 from newsdial import models
-from newsdial.news.edition import indexing
-from newsdial.news.edition.edition import Edition
+from newsdial.news.edition import Edition
+from newsdial.news.search import indexing
 from newsdial.news.stories import Query
 
 Task = Callable[[], object]
@@ -57,7 +57,7 @@ def main() -> None:
     args = parser.parse_args()
     clock, meaning = time.thread_time if args.cpu else time.perf_counter, not args.words_only
     if meaning:
-        models.MEANING.install()
+        models.ENCODER.install()
     with tempfile.TemporaryDirectory() as folder:
         write_feeds(feeds := Path(folder, "feeds"), args.stories)
         with indexed_store(Path(folder), feeds, meaning) as db:

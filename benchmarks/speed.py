@@ -22,10 +22,10 @@ from benchmarks import SHARED
 from benchmarks.loopback import serving
 from benchmarks.synthetic_news import PLACES, SUBJECTS, write_feeds
 from benchmarks.talking.outside import vosk_model
-from newsdial.news.feeds import Feed
+from newsdial.news.stories import Feed
 from newsdial.news.subscriptions import Subscriptions
 from newsdial.settings import Settings
-from newsdial.tts.narrator import Narrator
+from newsdial.tts.synthesiser import Synthesiser
 
 ROOT = Path(__file__).parent.parent
 ATIS = SHARED / "atis"
@@ -142,9 +142,9 @@ def _requests(rounds: int) -> Iterator[tuple[str, str]]:
 
 def _record(texts: Sequence[str], work: Path) -> dict[str, str]:
     files = {text: str(work / f"{number}.wav") for number, text in enumerate(texts)}
-    with Narrator(work) as narrator:
+    with Synthesiser(work) as synthesiser:
         for text, file in files.items():
-            sound = narrator.render(text, Settings())
+            sound = synthesiser.render(text, Settings())
             soundfile.write(file, np.pad(sound.samples, sound.rate // 4), sound.rate)
     return files
 

@@ -14,7 +14,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from newsdial.news.edition import english
+from newsdial.news.search import terms
 
 NOW = datetime(2026, 8, 13, 14, tzinfo=UTC)
 # The most frequent of their kinds, so that a benchmark can ask for something that many stories mention.
@@ -98,8 +98,8 @@ def _made_up_name(rng: random.Random) -> str:
 
 
 def _plain_words() -> list[str]:
-    entries = (word for letter in "abcdefghilmnoprstuvw" for word in english.starting_with(letter))
-    return sorted({word for word in entries if 4 < len(word) < 10 and english.is_common(word) and word[-1] != "s"})
+    entries = (word for letter in "abcdefghilmnoprstuvw" for word in terms.starting_with(letter))
+    return sorted({word for word in entries if 4 < len(word) < 10 and terms.is_common(word) and word[-1] != "s"})
 
 
 def _listed(text: str) -> list[str]:

@@ -11,7 +11,7 @@ import psutil
 from benchmarks import DATA, EDITION
 from benchmarks.synthetic_news import NOW
 from newsdial.asr.hypotheses import Recognition
-from newsdial.conversation.assembly import Options, open_conversation
+from newsdial.conversation.conversation import Options, open_conversation
 
 TURNS, EVERY = 10_000, 2_000
 

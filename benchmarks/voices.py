@@ -20,11 +20,10 @@ from benchmarks.wording import items
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Sound
 from newsdial.text import words
-from newsdial.tts.narrator import Narrator
-from newsdial.tts.shaping import hastened
-from newsdial.tts.timing import seconds_to_say
-from newsdial.tts.voices import voice_names
-from newsdial.tts.wording import Wording
+from newsdial.tts.normalisation import Normaliser
+from newsdial.tts.shaping import time_stretched
+from newsdial.tts.synthesiser import Synthesiser
+from newsdial.tts.voices import seconds_to_say, voice_names
 
 RATES = (120, 175, 300, 450)
 SENTENCES = 20
@@ -41,36 +40,38 @@ def word_error(model: vosk.Model, texts: list[str], sounds: list[Sound]) -> floa
     return sum(Levenshtein.distance(said, hear(model, sound)) for said, sound in pairs) / len(words(" ".join(texts)))
 
 
-def row(model: vosk.Model, narrator: Narrator, texts: list[str], settings: Settings) -> str:
-    sounds = [narrator.render(text, settings) for text in texts]
+def row(model: vosk.Model, synthesiser: Synthesiser, texts: list[str], settings: Settings) -> str:
+    sounds = [synthesiser.render(text, settings) for text in texts]
     seconds, asked = sum(sound.seconds for sound in sounds), settings.words_per_minute
     rate = 60 * len(words(" ".join(texts))) / seconds
     excess = seconds / sum(seconds_to_say(text, settings) for text in texts) - 1
-    slowed = [hastened(sound, Settings.words_per_minute / asked) for sound in sounds]
+    slowed = [time_stretched(sound, Settings.words_per_minute / asked) for sound in sounds]
     survived = f"{word_error(model, texts, slowed):.0%}" if asked == max(RATES) else ""
     error = word_error(model, texts, sounds)
     return f"| {settings.voice} | {asked} | {rate:.0f} | {excess:+.1%} | {error:.0%} | {survived} |"
 
 
-def clear_letters(model: vosk.Model, narrator: Narrator, voice: str) -> int:
+def clear_letters(model: vosk.Model, synthesiser: Synthesiser, voice: str) -> int:
     grammar = json.dumps([*string.ascii_lowercase, "zed"])
-    sounds = {letter: narrator.render(letter, Settings(voice=voice), letters=True) for letter in string.ascii_lowercase}
+    sounds = {
+        letter: synthesiser.render(letter, Settings(voice=voice), letters=True) for letter in string.ascii_lowercase
+    }
     return sum(" ".join(hear(model, sound, grammar)).replace("zed", "z") == letter for letter, sound in sounds.items())
 
 
 def main() -> None:
     vosk.SetLogLevel(-1)
     model = vosk.Model(vosk_model())
-    with tempfile.TemporaryDirectory() as home, Narrator(Path(home)) as narrator:
+    with tempfile.TemporaryDirectory() as home, Synthesiser(Path(home)) as synthesiser:
         sentences = sorted(sentence for item in items(EDITION, Path(home)) for sentence in item)
-        texts = list(map(Wording(Path(home)).spoken, random.Random(0).sample(sentences, SENTENCES)))
+        texts = list(map(Normaliser(Path(home)).spoken, random.Random(0).sample(sentences, SENTENCES)))
         print("| Voice | Words a minute | Measured | Length against estimate | Word error | Slowed again |")
         print("|---|---|---|---|---|---|")
         for settings in (Settings(voice=voice, words_per_minute=rate) for voice in voice_names() for rate in RATES):
-            print(row(model, narrator, texts, settings), flush=True)
+            print(row(model, synthesiser, texts, settings), flush=True)
         print("\n| Voice | Letters heard rightly, of 26 |\n|---|---|")
         for voice in voice_names():
-            print(f"| {voice} | {clear_letters(model, narrator, voice)} |")
+            print(f"| {voice} | {clear_letters(model, synthesiser, voice)} |")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from sqlite3 import connect
 from benchmarks import EDITION
 from newsdial.news.newsroom import Newsroom
 from newsdial.sentences import split_sentences
-from newsdial.tts.wording import Wording
+from newsdial.tts.normalisation import Normaliser
 
 NOW = datetime.fromisoformat("2026-08-13T14:00:00Z")
 LEFTOVERS = {
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print each item as it would be spoken")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        written, wording = items(args.feeds, Path(home)), Wording(Path(home))
+        written, wording = items(args.feeds, Path(home)), Normaliser(Path(home))
     start = time.process_time()
     spoken = [list(map(wording.spoken, item)) for item in written]
     seconds = time.process_time() - start

@@ -1,5 +1,42 @@
-"""The one exception that is meant for the listener."""
+"""The one exception that is meant for the listener, and how any other is put into words."""
+
+import sqlite3
+import traceback
+from datetime import datetime
+
+import platformdirs
+
+from newsdial.text import printable
+
+_LARGEST_LOG = 1_000_000  # bytes
 
 
 class Problem(Exception):
     """An ordinary fault. Its message names the cause and the remedy, in words fit to be spoken."""
+
+
+def explained(error: BaseException) -> str:
+    if isinstance(error, Problem):
+        return "\n".join(map(printable, str(error).splitlines()))
+    if isinstance(error, ModuleNotFoundError):
+        cause = f"the Python module {error.name} is missing, so install newsdial again, with any extra that this needs"
+    elif isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, sqlite3.OperationalError):
+        cause = str(error)
+    else:
+        cause = "a fault in newsdial itself"
+    return printable(f"Something went wrong: {cause}. {_logged(error)}")
+
+
+def _logged(error: BaseException) -> str:
+    log = platformdirs.user_log_path("newsdial", appauthor=False) / "faults.log"
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        full = log.exists() and log.stat().st_size > _LARGEST_LOG
+        with log.open("w" if full else "a", encoding="utf-8", errors="backslashreplace") as file:
+            print(datetime.now().astimezone().isoformat(timespec="seconds"), file=file)
+            traceback.print_exception(error, file=file)
+    except OSError:
+        return f"It was {error!r}."
+    return f"The details are in {log}"

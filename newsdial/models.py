@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from newsdial.errors import Problem
-from newsdial.paths import cache
+from newsdial.files import cache
 
 _MANIFEST = "manifest.json"  # the size and checksum of each file, as it was installed
 
 
 @dataclass(frozen=True)
-class Model:
+class Pretrained:
     name: str
     purpose: str
     repository: str  # on Hugging Face
@@ -87,18 +87,18 @@ class Model:
         raise Problem(f"The download of {self.purpose} failed its checksum, so I threw it away. Try again later.")
 
 
-def _piper(name: str, network: str, configuration: str) -> Model:
+def _piper(name: str, network: str, configuration: str) -> Pretrained:
     path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return Model(name, f"the voice {name}", "rhasspy/piper-voices", {path: network, f"{path}.json": configuration})
+    return Pretrained(name, f"the voice {name}", "rhasspy/piper-voices", {path: network, f"{path}.json": configuration})
 
 
-RECOGNISER = Model(
+RECOGNISER = Pretrained(
     "vosk",
     "the speech recogniser",
     "rhasspy/vosk-models",
     {"en/vosk-model-small-en-us-0.15.zip": "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"},
 )
-MEANING = Model(
+ENCODER = Pretrained(
     "minilm",
     "the model for search by meaning",
     "Xenova/all-MiniLM-L6-v2",
@@ -141,13 +141,13 @@ def voice(name: str, download: bool = True) -> Path | None:
     return folder and folder / f"en_US-{name}-medium.onnx"
 
 
-def meaning(download: bool = True) -> tuple[Path, Path] | None:
+def encoder(download: bool = True) -> tuple[Path, Path] | None:
     """The sentence encoder's ONNX file and its tokenizer; None if they cannot be had."""
-    folder = _optional(MEANING, download)
+    folder = _optional(ENCODER, download)
     return (folder / "model_quantized.onnx", folder / "tokenizer.json") if folder else None
 
 
-def _optional(model: Model, download: bool) -> Path | None:
+def _optional(model: Pretrained, download: bool) -> Path | None:
     if download:
         with suppress(Problem):
             return model.install()

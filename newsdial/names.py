@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from newsdial.errors import Problem
-from newsdial.paths import ONTOLOGY
-from newsdial.text import numbered_lines
+from newsdial.files import numbered_lines
+from newsdial.language import ONTOLOGY
 
 CLASS_FILES = {
     "MAGAZINE": "magazines.txt",

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from newsdial.errors import Problem
+from newsdial.files import read_text
 from newsdial.models import VOICES
-from newsdial.text import read_text
 
 
 @dataclass(frozen=True)

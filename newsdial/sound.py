@@ -40,3 +40,7 @@ class Sound:
     def at(self, rate: int) -> Samples:
         resampled: Samples = self.samples if rate == self.rate else soxr.resample(self.samples, self.rate, rate)
         return resampled
+
+
+def silence(seconds: float) -> Sound:
+    return Sound(np.zeros(round(seconds * SPEECH_RATE), np.float32), SPEECH_RATE)

@@ -1,14 +1,9 @@
 """Text as every stage reads it."""
 
-import math
 import re
 import unicodedata
-from collections.abc import Iterator
-from pathlib import Path
 
-from charset_normalizer import from_bytes
-
-from newsdial.errors import Problem
+Words = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -18,7 +13,7 @@ _CONTROL = re.compile(
 )
 
 
-def words(text: str) -> tuple[str, ...]:
+def words(text: str) -> Words:
     """Lower-case words without accents or punctuation, as a recogniser writes them."""
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
@@ -28,21 +23,3 @@ def words(text: str) -> tuple[str, ...]:
 def printable(text: str) -> str:
     """One line with nothing in it that a terminal would obey."""
     return " ".join(_CONTROL.sub("", _ESCAPE.sub("", text)).split())
-
-
-def read_text(path: Path) -> str:
-    """A file that a person wrote, in whichever encoding their editor chose."""
-    try:
-        readings = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    except OSError as error:
-        raise Problem(f"I cannot read {path}: {error.strerror}.") from error
-    if not readings:
-        raise Problem(f"{path} is not text that I can read. Save it as UTF-8.")
-    return str(max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset))
-
-
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a data file that are neither blank nor comments."""
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        if (line := line.strip()) and not line.startswith("#"):
-            yield number, line

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.dialogue.acts import HANDLERS
-from newsdial.slu.phrasings import read_phrasings
+from newsdial.conversation.conversation import Options, open_conversation
+from newsdial.dialogue.registry import HANDLERS
+from newsdial.slu.grammar.phrasings import read_phrasings
 
 ROOT = Path(__file__).parent.parent
 ROWS = re.findall(r'^\| (".*?) \|.*\| `(\w+)` \|$', (ROOT / "docs/what-you-can-say.md").read_text("utf-8"), re.M)

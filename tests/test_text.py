@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsdial.errors import Problem
+from newsdial.files import read_text
 from newsdial.names import Name, read_class
-from newsdial.text import printable, read_text, words
+from newsdial.text import printable, words
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -7,16 +7,15 @@ from dataclasses import replace
 from benchmarks.hearing.speech import Room, spoken
 from benchmarks.hearing.systems import Newsdial, begin
 from benchmarks.hearing.tasks import Record, Task
-from newsdial.asr.evidence import recognition
+from newsdial.asr.biasing import Requests, Subjects
 from newsdial.asr.hypotheses import Recognition
-from newsdial.asr.judge import Judge
-from newsdial.asr.matching import Matcher
-from newsdial.asr.requests import Requests
-from newsdial.asr.subjects import Subjects
-from newsdial.conversation.expecting import moment
-from newsdial.slu.acts import Act, Reading, Understanding
+from newsdial.asr.phonetic_match import PhoneticMatcher
+from newsdial.asr.rescoring import nbest_of
+from newsdial.asr.vosk.dual_decoding import VoskRecogniser
+from newsdial.conversation.news_recogniser import turn_bias
+from newsdial.slu.acts import Act, ScoredAct, SluResult
 
-_NO_MATCHER = Matcher(Requests({}, {}, frozenset()), Subjects.of((), (), (), (), ()), ())
+_NO_MATCHER = PhoneticMatcher(Requests({}, {}, frozenset()), Subjects.of((), (), (), (), ()), ())
 
 
 def ablated(system: Newsdial, task: Task, voice: str, room: Room) -> Counter[tuple[str, str]]:
@@ -31,17 +30,17 @@ def ablated(system: Newsdial, task: Task, voice: str, room: Room) -> Counter[tup
 
 def _replies(system: Newsdial, task: Task, voice: str, room: Room) -> Iterator[tuple[str, Record]]:
     context, understand = system.conversation.context, system.conversation.understand
-    utterance = system.ears.listen(context)
+    vosk = system.recogniser.recogniser
+    assert isinstance(vosk, VoskRecogniser) and vosk.guidance, "the ablation needs a model that takes a grammar"
+    utterance = vosk.listen(turn_bias(context))
     utterance.feed(spoken(task.say, voice, room).samples)
     free, guided = utterance.paths()
-    judge = system.ears.briefing().judge(moment(context))
-    assert isinstance(judge, Judge), "the ablation needs a model that takes a grammar"
-    heard = judge.weigh(free, guided)
+    heard = utterance.combine(free, guided)
     stages = {
-        "top hypothesis": understand(recognition(free[:1])),
-        "N-best list": _one_by_one(system, recognition(free)),
-        "lattice": understand(recognition(free)),
-        "+ today's grammar": understand(replace(judge, matcher=_NO_MATCHER).weigh(free, guided)),
+        "top hypothesis": understand(nbest_of(free[:1])),
+        "N-best list": _one_by_one(system, nbest_of(free)),
+        "lattice": understand(nbest_of(free)),
+        "+ today's grammar": understand(vosk.guidance.rescore(turn_bias(context), _NO_MATCHER, free, guided)),
         "+ sound matching": understand(heard),
     }
     for stage, understanding in stages.items():
@@ -51,9 +50,9 @@ def _replies(system: Newsdial, task: Task, voice: str, room: Room) -> Iterator[t
     yield "+ belief", system.plan(heard, understand(heard))
 
 
-def _one_by_one(system: Newsdial, heard: Recognition) -> Understanding:
+def _one_by_one(system: Newsdial, heard: Recognition) -> SluResult:
     chances: dict[Act, float] = defaultdict(float, {Act("NONE"): 0.0})
     for hypothesis in heard.nbest:
         for reading in system.conversation.understand(Recognition((replace(hypothesis, posterior=0.999),))).readings:
             chances[reading.act] += hypothesis.posterior * reading.probability
-    return Understanding(heard.text, (Reading(max(chances, key=chances.__getitem__), 1.0),))
+    return SluResult(heard.text, (ScoredAct(max(chances, key=chances.__getitem__), 1.0),))

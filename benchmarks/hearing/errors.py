@@ -35,7 +35,7 @@ def hearing(system: Newsdial, task: Task, voice: str, room: Room) -> Hearing | N
 
 
 def _heard(system: Newsdial, task: Task, listed: Sequence[Record], sound: Sound) -> Hearing:
-    readings = system.conversation.understand(system.ears.recognise(sound, system.conversation.context)).readings
+    readings = system.conversation.understand(system.recogniser.recognise(sound, system.conversation.context)).readings
     belief = Belief().observe((reading.act, reading.probability) for reading in readings)
     acts = [act for act, _ in belief.goals] or [readings[0].act]
     serves = [system.would_serve(act, task, listed) for act in acts]

@@ -15,22 +15,20 @@ from newsdial.asr.hypotheses import Recognition
 from newsdial.cli.options import DECODERS
 from newsdial.lab.chatting import LabParser
 from newsdial.lab.corpora.news import read_all
+from newsdial.lab.corpus import Setup
 from newsdial.lab.decoders import train
-from newsdial.lab.decoders.interface import Setup
 from newsdial.names import Name
-from newsdial.slu.classes import class_names
 from newsdial.slu.decoder import LatticeDecoder
-from newsdial.slu.hvs.lexicon import Words
-from newsdial.slu.hvs.search import Step
-from newsdial.slu.parser import HvsParser, Parser, product_of_experts
-from newsdial.slu.trained import load
-from newsdial.slu.typos import spellings
-from newsdial.slu.values import Values
+from newsdial.slu.hvs.chart import ParsedSpan
+from newsdial.slu.lexical_classes import LexicalClasses, class_names
+from newsdial.slu.model_io import load
+from newsdial.slu.parser import HvsParser, Parser, product_of_experts, spellings
+from newsdial.text import Words
 
 
 @dataclass(frozen=True)
 class WithHvs:
-    """The product's HVS model, with another's opinion of the act in place of its own detector's, or with none."""
+    """The product's HVS model, with another's opinion of the act in place of its own classifier's, or with none."""
 
     hvs: HvsParser
     other: Parser | None
@@ -45,17 +43,17 @@ class WithHvs:
         detected, whole = self.other.frames(words)
         return product_of_experts(parsed, detected), whole
 
-    def parse(self, words: Words, frame: str) -> tuple[Step, ...]:
+    def parse(self, words: Words, frame: str) -> tuple[ParsedSpan, ...]:
         return self.hvs.chart.best_parse(words, frame)
 
 
 def _decoders() -> Iterator[tuple[str, LatticeDecoder]]:
     shipped, corpus = load(None), read_all(None)
-    values = Values(class_names(None), shipped.detector.index)
-    hvs = HvsParser(shipped.hvs, shipped.detector, values)
-    parsers: dict[str, Parser] = {"HVS with its detector, as shipped": hvs, "HVS alone": WithHvs(hvs, None)}
+    values = LexicalClasses(class_names(None), shipped.classifier.index)
+    hvs = HvsParser(shipped.hvs, shipped.classifier, values)
+    parsers: dict[str, Parser] = {"HVS with its classifier, as shipped": hvs, "HVS alone": WithHvs(hvs, None)}
     for name in DECODERS[1:]:
-        parser = LabParser(train(name, corpus, Setup()), values, shipped.detector)
+        parser = LabParser(train(name, corpus, Setup()), values, shipped.classifier)
         label = name if name == "svm" else f"{name} and TAN"
         parsers |= {label: parser, f"HVS with the acts of {label}": WithHvs(hvs, parser)}
     return ((name, LatticeDecoder(parser, values, spellings(shipped.hvs))) for name, parser in parsers.items())
@@ -76,7 +74,7 @@ def compare_on_speech() -> None:
             begin(system, task.before)
             for room in ("30dB", "10dB"):
                 sound = spoken(task.say, voice, ROOMS[room])
-                cases.append((task, system.ears.recognise(sound, system.conversation.context)))
+                cases.append((task, system.recogniser.recognise(sound, system.conversation.context)))
         print(
             f"\n| {len(cases)} recognitions | Likeliest reading right | Brier score | Each lattice |\n"
             + "|---" * 4

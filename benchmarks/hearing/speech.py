@@ -12,7 +12,7 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from benchmarks import SHARED
-from newsdial import paths
+from newsdial import files
 from newsdial.sound import SPEECH_RATE, Samples, Sound
 
 TUNING_VOICES = ("ljspeech", "rms", "awb", "slt")
@@ -44,7 +44,7 @@ def spoken(text: str, voice: str, room: Room, attempt: int = 0) -> Sound:
     """Each attempt is a little slower or faster than the last, and meets another stretch of the noise."""
     stretch = (1.0, 1.15, 0.95)[attempt % 3]
     key = hashlib.sha256(f"{voice} {stretch} {text}".encode()).hexdigest()[:20]
-    path = paths.cache() / "benchmark-speech" / f"{key}.wav"
+    path = files.cache() / "benchmark-speech" / f"{key}.wav"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         (_piper if voice in _PIPER_VOICES else _flite)(text, voice, stretch, path.with_suffix(".part"))

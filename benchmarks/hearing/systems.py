@@ -16,10 +16,9 @@ import soundfile
 from benchmarks import EDITION, SHARED
 from benchmarks.hearing.tasks import Record, Task
 from newsdial.asr.hypotheses import Recognition
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.conversation.conversation import Conversation
-from newsdial.conversation.ears import Ears
-from newsdial.slu.acts import Act, Understanding
+from newsdial.conversation.conversation import Conversation, Options, open_conversation
+from newsdial.conversation.news_recogniser import NewsRecogniser
+from newsdial.slu.acts import Act, SluResult
 from newsdial.sound import Sound
 
 NOW = "2026-08-13T14:00:00Z"
@@ -46,7 +45,7 @@ def begin(reader: Reader, before: Sequence[str]) -> Sequence[Record]:
 @dataclass
 class Newsdial:
     conversation: Conversation
-    ears: Ears
+    recogniser: NewsRecogniser
     guesses: Sequence[Act] = ()
 
     def reset(self) -> None:
@@ -56,7 +55,7 @@ class Newsdial:
         return self.answer(Recognition.of([(text, 1.0)]))
 
     def hear(self, sound: Sound) -> Record:
-        return self.answer(self.ears.recognise(sound, self.conversation.context))
+        return self.answer(self.recogniser.recognise(sound, self.conversation.context))
 
     def offers(self, task: Task, listed: Sequence[Record]) -> list[bool]:
         return [self.would_serve(guess, task, listed) for guess in self.guesses]
@@ -64,7 +63,7 @@ class Newsdial:
     def would_serve(self, act: Act, task: Task, listed: Sequence[Record]) -> bool:
         return task.is_right(self.conversation.record(self.conversation.command(act)), listed)
 
-    def plan(self, recognition: Recognition, understanding: Understanding) -> Record:
+    def plan(self, recognition: Recognition, understanding: SluResult) -> Record:
         """The reply that it would give; nothing changes."""
         return self.conversation.record(self.conversation.plan(recognition, understanding))
 
@@ -81,9 +80,9 @@ def newsdial(model: Path) -> Iterator[Newsdial]:
     with TemporaryDirectory() as home:
         options = Options(Path(home), (str(EDITION),), now=datetime.fromisoformat(NOW))
         with open_conversation(options) as conversation:
-            ears = Ears(model)
-            ears.learn(conversation.newsroom.edition)
-            yield Newsdial(conversation, ears)
+            recogniser = NewsRecogniser.load(model)
+            recogniser = recogniser.adapted(conversation.newsroom.edition)
+            yield Newsdial(conversation, recogniser)
 
 
 @dataclass

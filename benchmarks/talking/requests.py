@@ -7,9 +7,8 @@ import numpy as np
 
 from benchmarks import DATA
 from benchmarks.hearing.speech import ROOMS, VOICES, spoken
-from newsdial.audio.earcons import silence
-from newsdial.sound import Sound
-from newsdial.tts.shaping import joined, trimmed
+from newsdial.sound import Sound, silence
+from newsdial.tts.shaping import trimmed, with_gaps
 
 NOW = "2026-08-13T14:00:00Z"
 HESITATION = 1.7  # seconds
@@ -33,7 +32,9 @@ def said(text: str, number: int) -> Sound:
 def hesitant_requests(split: str, count: int) -> list[Sound]:
     """Each pauses after a word that leaves it unfinished."""
     halves = [parts for text in fresh_requests(split) if (parts := _halves(text))][:count]
-    return [_padded(joined([trimmed(said(part, n)) for part in parts], HESITATION)) for n, parts in enumerate(halves)]
+    return [
+        _padded(with_gaps([trimmed(said(part, n)) for part in parts], HESITATION)) for n, parts in enumerate(halves)
+    ]
 
 
 def _halves(text: str) -> tuple[str, ...]:

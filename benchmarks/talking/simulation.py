@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 
 from benchmarks.talking.acoustics import Acoustics, Air
-from newsdial.audio.deck import Deck
 from newsdial.audio.frames import FRAME, FRAME_SECONDS, audible
-from newsdial.audio.hearing import Hearing
+from newsdial.audio.frontend import AudioFrontEnd
+from newsdial.audio.playback_buffer import PlaybackBuffer
 from newsdial.conversation.conversation import Conversation, Turn
-from newsdial.conversation.ears import Ears
-from newsdial.conversation.talk.loop import Loop, Stages, Threads
-from newsdial.conversation.talk.signals import Typed
+from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
 from newsdial.sound import SPEECH_RATE, Samples, Sound
-from newsdial.tts.narrator import Narrator
+from newsdial.tts.synthesiser import Synthesiser
+from newsdial.voice.events import Typed
+from newsdial.voice.loop import Loop, Stages, Threads
 
 LOUD = 0.01  # -40 dBFS, as scripts/reply-gap has it
 
@@ -62,7 +62,7 @@ class Notes:
         return [turn for turn in self.turns if turn.reply.action != "ignore"]
 
 
-class CountingDeck(Deck):
+class CountingDeck(PlaybackBuffer):
     hushes = 0
 
     def hush(self) -> None:
@@ -71,10 +71,12 @@ class CountingDeck(Deck):
 
 
 class Simulation:
-    def __init__(self, conversation: Conversation, ears: Ears, narrator: Narrator, acoustics: Acoustics) -> None:
-        self.conversation, self.notes, self.deck = conversation, Notes(), CountingDeck(SPEECH_RATE)
-        self.air, self._hearing = Air(acoustics), Hearing()
-        stages = Stages(conversation, ears, narrator, self.deck)
+    def __init__(
+        self, conversation: Conversation, recogniser: NewsRecogniser, synthesiser: Synthesiser, acoustics: Acoustics
+    ) -> None:
+        self.conversation, self.notes, self.buffer = conversation, Notes(), CountingDeck(SPEECH_RATE)
+        self.air, self._frontend = Air(acoustics), AudioFrontEnd()
+        stages = Stages(conversation, recogniser, synthesiser, self.buffer)
         self.loop = Loop(stages, Threads(AtOnce(), AtOnce(), AtOnce()), self.notes)
         self.now = 0.0
         self.sounds: list[float] = []  # when the loudspeaker was not silent
@@ -106,8 +108,8 @@ class Simulation:
     def _step(self, mouth: Samples) -> None:
         while not self.loop.inbox.empty():
             self.loop.inbox.get()()
-        played, mark = self.deck.draw(FRAME)
+        played, position = self.buffer.draw(FRAME)
         self.now += FRAME_SECONDS
         if audible(played):
             self.sounds.append(self.now)
-        self.loop.report(self._hearing.hear(np.clip(self.air.microphone(played) + mouth, -1, 1), played, mark))
+        self.loop.report(self._frontend.hear(np.clip(self.air.microphone(played) + mouth, -1, 1), played, position))

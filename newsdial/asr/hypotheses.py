@@ -1,10 +1,12 @@
-"""What the recogniser hands on."""
+"""What a recogniser hands on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from newsdial.text import words
+
+UNKNOWN = "[unk]"  # a sound that is no word
 
 
 @dataclass(frozen=True)
@@ -31,22 +33,6 @@ class Hypothesis:
 
 
 @dataclass(frozen=True)
-class Arc:
-    source: int
-    target: int
-    word: str  # empty on the arcs into the last node, and only there
-    probability: float  # of leaving `source` by this arc
-
-
-@dataclass(frozen=True)
-class Lattice:
-    """Paths run from node 0 to node `end`. Arcs lead to higher nodes and are sorted by source."""
-
-    arcs: tuple[Arc, ...]
-    end: int
-
-
-@dataclass(frozen=True)
 class Recognition:
     nbest: tuple[Hypothesis, ...]  # best first; the posteriors sum to at most 1, and the rest is doubt
 
@@ -59,3 +45,15 @@ class Recognition:
     @property
     def text(self) -> str:
         return self.nbest[0].text if self.nbest else ""
+
+
+@dataclass(frozen=True)
+class ScoredPath:
+    """One way through a decoder's search, before rescoring."""
+
+    words: tuple[Word, ...]
+    score: float  # a natural log likelihood
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(word.text for word in self.words)

@@ -2,11 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from newsdial.asr.hypotheses import Arc, Hypothesis, Lattice, Recognition
+from newsdial.asr.hypotheses import Hypothesis, Recognition
 
 _Exit = tuple[str, int, float]  # a word, the node that it leads to, and its probability
 _Future = tuple[float, tuple[_Exit, ...]]  # when a node is left, and all the ways to leave it
+
+
+@dataclass(frozen=True)
+class Arc:
+    source: int
+    target: int
+    word: str  # empty on the arcs into the last node, and only there
+    probability: float  # of leaving `source` by this arc
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Paths run from node 0 to node `end`. Arcs lead to higher nodes and are sorted by source."""
+
+    arcs: tuple[Arc, ...]
+    end: int
 
 
 def merge(recognition: Recognition) -> Lattice:

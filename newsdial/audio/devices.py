@@ -14,7 +14,7 @@ _LATENCY = 0.02  # seconds each way; less than this drops out
 
 
 @dataclass(frozen=True)
-class Wanted:
+class DeviceNames:
     """Parts of the devices' names, or empty for the system's choice."""
 
     microphone: str | None  # None to play without listening
@@ -22,7 +22,7 @@ class Wanted:
 
 
 @dataclass(frozen=True)
-class Opened:
+class DevicesOpened:
     microphone: str
     loudspeaker: str
     notices: tuple[str, ...] = ()  # named devices that were missing

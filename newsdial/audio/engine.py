@@ -14,11 +14,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from newsdial.audio.deck import Deck
-from newsdial.audio.devices import Opened, Wanted, open_device
-from newsdial.audio.frames import Mark
-from newsdial.audio.framing import Framer, Resampler
-from newsdial.audio.hearing import Hearing
+from newsdial.audio.devices import DeviceNames, DevicesOpened, open_device
+from newsdial.audio.frontend import AudioFrontEnd, Framer, Resampler
+from newsdial.audio.playback_buffer import PlaybackBuffer, PlaybackPosition
 from newsdial.errors import Problem
 from newsdial.sound import Samples
 
@@ -31,7 +29,7 @@ class Pipe(Protocol):
     def recv(self) -> Any: ...
 
 
-def serve(pipe: Pipe, wanted: Wanted) -> None:
+def serve(pipe: Pipe, wanted: DeviceNames) -> None:
     """Sends a Problem, or Opened and then Frames. Takes (clip, sound) to play and None to hush."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with Path(os.devnull).open("wb") as nowhere:
@@ -45,16 +43,16 @@ def serve(pipe: Pipe, wanted: Wanted) -> None:
 
 
 class _Engine:
-    def __init__(self, pipe: Pipe, wanted: Wanted) -> None:
-        self._pipe, self._hearing, self._listens = pipe, Hearing(), wanted.microphone is not None
+    def __init__(self, pipe: Pipe, wanted: DeviceNames) -> None:
+        self._pipe, self._frontend, self._listens = pipe, AudioFrontEnd(), wanted.microphone is not None
         self._heard: SimpleQueue[tuple[Samples, list[Samples]]] = SimpleQueue()
         self._drawn: list[Samples] = []  # since the microphone's last block
-        self._mark = Mark()
+        self._position = PlaybackPosition()
         self._loudspeaker = open_device("loudspeaker", wanted.loudspeaker, self._draw)
         self._microphone = self._loudspeaker  # with no microphone, the loudspeaker keeps time
         if wanted.microphone is not None:
             self._microphone = open_device("microphone", wanted.microphone, self._capture)
-        self._deck = Deck(self._loudspeaker.rate)
+        self._buffer = PlaybackBuffer(self._loudspeaker.rate)
         self._hiss = cycle(np.random.default_rng(0).normal(0, _HISS, (100, self._loudspeaker.rate // 100)))
 
     def run(self) -> None:
@@ -63,11 +61,11 @@ class _Engine:
         for device in devices:
             device.start()
         notices = tuple(notice for device in devices for notice in device.notices)
-        self._pipe.send(Opened(self._microphone.name, self._loudspeaker.name, notices))
+        self._pipe.send(DevicesOpened(self._microphone.name, self._loudspeaker.name, notices))
         self._listen(Resampler(self._microphone.rate), Resampler(self._loudspeaker.rate), Framer())
 
     def _draw(self, outgoing: Samples, count: int, *_: object) -> None:
-        played, self._mark = self._deck.draw(count)
+        played, self._position = self._buffer.draw(count)
         outgoing[:] = (played + next(self._hiss))[:, None]
         self._drawn.append(played)
         if not self._listens:
@@ -85,13 +83,13 @@ class _Engine:
             for played in drawn:
                 framer.played(loudspeaker.resample(played))
             for pair in framer.heard(microphone.resample(heard)):
-                self._pipe.send(self._hearing.hear(*pair, self._mark))
+                self._pipe.send(self._frontend.hear(*pair, self._position))
 
     def _obey(self) -> None:
         with contextlib.suppress(EOFError, OSError):
             while True:
                 if order := self._pipe.recv():
-                    self._deck.play(*order)
+                    self._buffer.play(*order)
                 else:
-                    self._deck.hush()
+                    self._buffer.hush()
         os._exit(0)  # newsdial has gone

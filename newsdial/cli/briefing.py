@@ -85,16 +85,16 @@ def _record(reply: Reply, settings: Settings, home: Path, file: Path, kind: str)
     import numpy as np
     import soundfile
 
-    from newsdial.tts.narrator import Narrator
-    from newsdial.tts.timing import pause_before
+    from newsdial.tts.synthesiser import Synthesiser
+    from newsdial.tts.voices import pause_before
 
     file.touch()  # libsndfile would not say why it cannot
     try:
-        with Narrator(home) as narrator, soundfile.SoundFile(file, "w", _RATE, 1, format=kind) as out:
+        with Synthesiser(home) as synthesiser, soundfile.SoundFile(file, "w", _RATE, 1, format=kind) as out:
             for line in reply.lines:
                 out.write(np.zeros(round(pause_before(line.opens, settings) * _RATE), np.float32))
-                out.write(narrator.render(line.text, settings, line.letters).at(_RATE).clip(-1, 1))
-            for notice in narrator.notices():
+                out.write(synthesiser.render(line.text, settings, line.letters).at(_RATE).clip(-1, 1))
+            for notice in synthesiser.notices():
                 print(notice, file=sys.stderr)
     except soundfile.LibsndfileError as error:
         raise Problem(f"I could not finish the audio, and the disk may be full: {error.error_string}") from error

@@ -1,22 +1,23 @@
 """The conversation, typed."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
 from newsdial.asr.hypotheses import Recognition
 from newsdial.cli import inputs
-from newsdial.cli.faults import explained
-from newsdial.cli.keyboard import typed_lines
+from newsdial.cli.inputs import LONGEST_LINE, lines
 from newsdial.cli.options import add_conversation_options, open_from
 from newsdial.cli.transcript import PROMPT, Transcript
 from newsdial.dialogue.reply import Progress, Reply
-from newsdial.errors import Problem
+from newsdial.errors import Problem, explained
 
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation, Turn
-    from newsdial.conversation.talk.aloud import Aloud
+    from newsdial.voice.output_only import OutputOnly
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -55,10 +56,10 @@ def _take_turn(line: str, chat: "Silent", transcript: Transcript) -> Reply:
 
 def _chat(conversation: "Conversation", speak: bool, stack: ExitStack) -> "Silent":
     if speak:
-        from newsdial.conversation.talk.aloud import Aloud
+        from newsdial.voice.output_only import OutputOnly
 
         try:
-            return Speaking(conversation, stack.enter_context(Aloud(conversation.home, conversation.settings)))
+            return Speaking(conversation, stack.enter_context(OutputOnly(conversation.home, conversation.settings)))
         except Problem as problem:
             print(explained(problem), "I will only print my replies.", file=sys.stderr)
     return Silent(conversation)
@@ -90,7 +91,7 @@ class Silent:
 class Speaking(Silent):
     """A reply that is spoken counts as heard as far as it was played, so "carry on" goes on from there."""
 
-    def __init__(self, conversation: "Conversation", aloud: "Aloud") -> None:
+    def __init__(self, conversation: "Conversation", aloud: "OutputOnly") -> None:
         super().__init__(conversation)
         self._aloud = aloud
         self._playing = self._counts = False
@@ -125,3 +126,38 @@ class Speaking(Silent):
         self._playing = False
         if self._counts:
             self._conversation.played(progress)
+
+
+def typed_lines(plain: bool, on_key: Callable[[], None]) -> Iterator[str]:
+    if not sys.stdin:  # closed, as under some schedulers
+        return iter(())
+    if not sys.stdin.isatty():
+        return lines(sys.stdin, LONGEST_LINE)
+    if plain or not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
+        return _bare(on_key)
+    return _edited(on_key)
+
+
+def _bare(on_enter: Callable[[], None]) -> Iterator[str]:
+    with suppress(ImportError):  # Windows has none, and its console keeps a history itself
+        import readline  # noqa: F401 - importing it gives input() editing and history
+    try:
+        while True:
+            line = input(PROMPT)
+            on_enter()
+            yield line
+    except EOFError:
+        print()
+
+
+def _edited(on_key: Callable[[], None]) -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    session: PromptSession[str] = PromptSession([("bold ansicyan", PROMPT)], enable_suspend=True)
+    session.app.key_processor.before_key_press += lambda _: on_key()
+    with suppress(EOFError):
+        while True:
+            with patch_stdout():
+                line = session.prompt()
+            yield line

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from newsdial.cli.examination import findings
+    from newsdial.cli.checks import findings
 
     faults = []
     for finding in findings(args):
@@ -32,11 +32,11 @@ def run(args: Namespace) -> int:
 
 
 def _speak(sentences: list[str], args: Namespace) -> None:
-    from newsdial.cli.examination import trial_settings
-    from newsdial.conversation.talk.aloud import Aloud
+    from newsdial.cli.checks import trial_settings
     from newsdial.dialogue.reply import Line, Reply
+    from newsdial.voice.output_only import OutputOnly
 
     settings = trial_settings(args)
-    with suppress(Problem), Aloud(args.home, settings) as aloud:  # a fault in the sound has been printed
+    with suppress(Problem), OutputOnly(args.home, settings) as aloud:  # a fault in the sound has been printed
         aloud.say(Reply("help", tuple(Line(sentence, opens="paragraph") for sentence in sentences)), settings)
         aloud.wait()

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from newsdial.lab.corpora import read_corpus
-    from newsdial.lab.decoders.interface import Setup
+    from newsdial.lab.corpus import Setup
     from newsdial.lab.evaluation import evaluate
 
     corpus = read_corpus(args.folder, args.home)

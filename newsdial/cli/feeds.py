@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.files import default_home
 from newsdial.news import links
 from newsdial.news.catalogue import catalogue, everyday_name, name_key
-from newsdial.news.feeds import Feed
-from newsdial.news.health import Health
-from newsdial.news.outlets import name_of_link
+from newsdial.news.ingest.health import Health
+from newsdial.news.ingest.outlets import name_of_link
+from newsdial.news.stories import Feed
 from newsdial.news.subscriptions import Subscriptions
-from newsdial.paths import default_home
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def _warn(notice: str) -> None:
 
 
 def _list(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
-    from newsdial.news.rounds import feed_health
+    from newsdial.news.ingest.scheduler import feed_health
 
     feeds = subscriptions.feeds()
     _show(feeds, feed_health(args.home, feeds, _warn))
@@ -62,7 +62,7 @@ def _list(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
 
 
 def _refresh(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
-    from newsdial.news.rounds import refresh_now
+    from newsdial.news.ingest.scheduler import refresh_now
 
     feeds = subscriptions.feeds()
     states = refresh_now(args.home, feeds, datetime.now(UTC), _warn)
@@ -80,7 +80,7 @@ def _show(feeds: Sequence[Feed], states: Sequence[Health]) -> None:
 
 
 def _condition(health: Health) -> str:
-    from newsdial.dialogue.phrases import age
+    from newsdial.dialogue.nlg import age
 
     now = datetime.now().astimezone()
     if health.tried is None:
@@ -114,7 +114,7 @@ def _feeds_for(source: str) -> Sequence[Feed]:
         and links.site(address) in catalogue()[name].sites
     ):
         return catalogue()[name].feeds
-    from newsdial.news.discovery import discover
+    from newsdial.news.ingest.discovery import discover
 
     return [discover(address)]
 
@@ -135,7 +135,7 @@ def _remove(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
 
 
 def _import(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
-    from newsdial.news.opml import read_opml
+    from newsdial.news.ingest.opml import read_opml
 
     feeds, left_out = read_opml(args.file)
     had = _addresses(subscriptions)
@@ -147,7 +147,7 @@ def _import(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
 
 
 def _export(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
-    from newsdial.news.opml import write_opml
+    from newsdial.news.ingest.opml import write_opml
 
     feeds = subscriptions.feeds()
     if args.file in (None, Path("-")):

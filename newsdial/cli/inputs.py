@@ -11,12 +11,12 @@ from newsdial import models
 from newsdial.asr.hypotheses import Recognition
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
-from newsdial.slu.acts import Act, Reading, Understanding
+from newsdial.slu.acts import Act, ScoredAct, SluResult
 from newsdial.text import printable
 
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation, Turn
-    from newsdial.conversation.ears import Ears
+    from newsdial.conversation.news_recogniser import NewsRecogniser
     from newsdial.sound import Sound
 
 LONGEST_LINE = 1_000  # characters
@@ -63,27 +63,27 @@ def wordless(reply: Reply) -> "Turn":
     """A turn in which the user said nothing."""
     from newsdial.conversation.conversation import Turn
 
-    return Turn(Recognition(()), Understanding("", (Reading(Act("NONE"), 0.0),)), reply)
+    return Turn(Recognition(()), SluResult("", (ScoredAct(Act("NONE"), 0.0),)), reply)
 
 
-class Hearing:
+class SoundInput:
     """The recogniser, loaded only when the first sound comes."""
 
     def __init__(self, model: Path | None, home: Path | None) -> None:
         self._model, self._home = model, home
 
     def of_file(self, path: Path, conversation: "Conversation") -> Recognition:
-        from newsdial.conversation.ears import LONGEST_UTTERANCE
+        from newsdial.asr.recogniser import LONGEST_UTTERANCE
         from newsdial.sound import Sound
 
         return self.of_sound(Sound.read(path, LONGEST_UTTERANCE), conversation)
 
     def of_sound(self, sound: "Sound", conversation: "Conversation") -> Recognition:
-        self._ears.learn(conversation.newsroom.edition)
-        return self._ears.recognise(sound, conversation.context)
+        self._recogniser = self._recogniser.adapted(conversation.newsroom.edition)
+        return self._recogniser.recognise(sound, conversation.context)
 
     @cached_property
-    def _ears(self) -> "Ears":
-        from newsdial.conversation.ears import Ears
+    def _recogniser(self) -> "NewsRecogniser":
+        from newsdial.conversation.news_recogniser import NewsRecogniser
 
-        return Ears(models.recogniser(self._model), self._home)
+        return NewsRecogniser.load(models.recogniser(self._model), self._home)

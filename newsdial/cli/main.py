@@ -80,6 +80,6 @@ def _accept_any_character() -> None:
 
 
 def _report(error: BaseException) -> None:
-    from newsdial.cli.faults import explained
+    from newsdial.errors import explained
 
     print(explained(error), file=sys.stderr)

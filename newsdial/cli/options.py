@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsdial.paths import default_home
+from newsdial.files import default_home
 
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation
@@ -89,7 +89,7 @@ def _has_news(conversation: "Conversation") -> bool:
 
 
 def _open(args: Namespace, sample: bool) -> AbstractContextManager["Conversation"]:
-    from newsdial.conversation.assembly import Options, open_conversation
+    from newsdial.conversation.conversation import Options, open_conversation
 
     options = Options(args.home, tuple(args.feed), sample, args.now, args.asr_model, args.policy)
     if args.decoder == "hvs":

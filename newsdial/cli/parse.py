@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
     text = " ".join(args.text)
     with open_from(args) as conversation:
         if args.audio:
-            recognition = inputs.Hearing(args.asr_model, args.home).of_file(args.audio, conversation)
+            recognition = inputs.SoundInput(args.asr_model, args.home).of_file(args.audio, conversation)
         else:
             recognition = inputs.unsure(text) if "|" in text else inputs.typed(text)
         Transcript(args).reasoning(conversation.prepare(recognition))

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from newsdial.cli import inputs
-from newsdial.cli.faults import explained
 from newsdial.cli.options import add_conversation_options, open_from
 from newsdial.cli.transcript import Transcript
 from newsdial.dialogue.reply import Line, Reply
-from newsdial.errors import Problem
+from newsdial.errors import Problem, explained
 
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation, Turn
@@ -30,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    hearing, transcript = inputs.Hearing(args.asr_model, args.home), Transcript(args, sys.stderr)
+    hearing, transcript = inputs.SoundInput(args.asr_model, args.home), Transcript(args, sys.stderr)
     with _claim_standard_output() as out, open_from(args) as conversation:
         for line in inputs.lines(sys.stdin.buffer, LONGEST_REQUEST):
             try:
@@ -63,7 +62,7 @@ def _request(line: bytes) -> tuple[str, Any]:
     return kinds[0], request[kinds[0]]
 
 
-def _answer(request: tuple[str, Any], conversation: "Conversation", hearing: inputs.Hearing) -> "Turn":
+def _answer(request: tuple[str, Any], conversation: "Conversation", hearing: inputs.SoundInput) -> "Turn":
     match request:
         case "text", str(text):
             return conversation.answer(inputs.typed(text))

@@ -6,14 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from newsdial.cli.inputs import Hearing
+from newsdial.cli.inputs import SoundInput
 from newsdial.cli.options import add_conversation_options, path
-from newsdial.cli.scripting.reading import read_script
+from newsdial.cli.script_format import read_script
 from newsdial.cli.transcript import Transcript
 from newsdial.errors import Problem
 
 if TYPE_CHECKING:
-    from newsdial.cli.scripting.playing import Player
+    from newsdial.cli.script_runner import ScriptRunner
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,18 +24,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from newsdial.cli.scripting.playing import Player
-    from newsdial.cli.scripting.speaker import open_speaker
+    from newsdial.cli.script_runner import ScriptRunner, open_synthetic_user
 
     args.sample = args.sample or not (args.feed or args.home)
-    with open_speaker(Hearing(args.asr_model, args.home)) if args.spoken else nullcontext() as speaker:
-        player = Player(Transcript(args), speaker)
+    with open_synthetic_user(SoundInput(args.asr_model, args.home)) if args.spoken else nullcontext() as speaker:
+        player = ScriptRunner(Transcript(args), speaker)
         passed = sum(_passes(file, player, args) for file in args.files)
     player.transcript.line(f"Scripts: {passed} passed, {len(args.files) - passed} failed")
     return int(passed < len(args.files))
 
 
-def _passes(file: Path, player: "Player", args: Namespace) -> bool:
+def _passes(file: Path, player: "ScriptRunner", args: Namespace) -> bool:
     player.transcript.line(f"Script {file}")
     try:
         with TemporaryDirectory(prefix="newsdial-script-", ignore_cleanup_errors=True) as scratch:

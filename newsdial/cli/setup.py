@@ -28,14 +28,14 @@ def run(args: Namespace) -> int:
     return int(bool(missing))
 
 
-def wanted_models(args: Namespace) -> list[models.Model]:
+def wanted_models(args: Namespace) -> list[models.Pretrained]:
     """Those that this installation would use."""
     recogniser = () if args.asr_model else (models.RECOGNISER,)
     voices = models.VOICES.values() if find_spec("piper") else ()
-    return [*recogniser, *voices, models.MEANING]
+    return [*recogniser, *voices, models.ENCODER]
 
 
-def _installed(model: models.Model) -> bool:
+def _installed(model: models.Pretrained) -> bool:
     try:
         model.install(thorough=True)
     except Problem as problem:

@@ -4,8 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from newsdial.cli import chat, talk
-from newsdial.cli.faults import explained
-from newsdial.errors import Problem
+from newsdial.errors import Problem, explained
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        from newsdial.cli.talking.launch import launch
+        from newsdial.cli.live import launch
 
         launch(args)
     return 0

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from newsdial.cli.options import add_home_option
-from newsdial.paths import GRAMMARS, default_home
+from newsdial.files import default_home
+from newsdial.language import GRAMMARS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,12 +14,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from newsdial.slu import trained
-    from newsdial.slu.training import train_decoder
+    from newsdial.slu import model_io
+    from newsdial.slu.model_io import train_decoder
 
     home = None if _is_for_shipping(args.home) else args.home
-    folder = trained.own_folder(home) if home else trained.SHIPPED
-    trained.save(train_decoder(home, print), folder, home)
+    folder = model_io.own_folder(home) if home else model_io.SHIPPED
+    model_io.save(train_decoder(home, print), folder, home)
     print(f"Saved in {folder}.")
     return 0
 

@@ -24,16 +24,16 @@ class Transcript:
         self._typeset = self._out.isatty() and not args.plain
 
     def user(self, turn: "Turn") -> None:
-        self.line(PROMPT + turn.understanding.heard)
+        self.line(PROMPT + turn.understanding.transcript)
         self.reasoning(turn)
 
     def reasoning(self, turn: "Turn") -> None:
         if self._explains and self._plain:
-            from newsdial.cli.explain.bare import describe
+            from newsdial.cli.explain import describe_plainly
 
-            self.line("\n".join(describe(turn)))
+            self.line("\n".join(describe_plainly(turn)))
         elif self._explains:
-            from newsdial.cli.explain.drawn import draw
+            from newsdial.cli.explain import draw
 
             draw(turn, self._out)
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from newsdial.dialogue.subjects import TOPIC_SLOTS
+from newsdial.dialogue.queries import TOPIC_SLOTS
 from newsdial.slu.acts import Act
 from newsdial.text import words
 

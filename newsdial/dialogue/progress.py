@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from newsdial.dialogue.passages import summary
+from newsdial.dialogue.nlg import summary
 from newsdial.dialogue.reply import Line, Progress
 from newsdial.dialogue.state import State, Track
 from newsdial.news.stories import Story
@@ -12,12 +12,12 @@ BARELY_BEGUN = 1.0
 
 
 def advance(state: State, progress: Progress) -> State:
-    lines = state.airing.reply.lines
+    lines = state.last_reply.reply.lines
     done = {line.story.id for line in lines[: progress.lines] if line.story}
     state = replace(state, heard=state.heard if done <= state.heard else state.heard | done)
-    if state.track is None or state.airing.start is None:
+    if state.track is None or state.last_reply.start is None:
         return state
-    track = _moved(state.track, state.airing.start, progress.lines - state.airing.lead, progress.seconds)
+    track = _moved(state.track, state.last_reply.start, progress.lines - state.last_reply.lead, progress.seconds)
     reached = lines[: progress.lines + (progress.seconds >= BARELY_BEGUN)]
     story = _last_story(reached) or state.story
     return replace(state, track=track, story=story, bookmark=_bookmark(track, state.bookmark))

@@ -72,7 +72,7 @@ class Track:
 
 
 @dataclass(frozen=True)
-class Airing:
+class LastReply:
     """The last reply, and which part of the track it holds."""
 
     reply: Reply = field(default_factory=lambda: Reply("stop"))
@@ -103,7 +103,7 @@ class State:
     listing: Listing | None = None
     story: Story | None = None  # what "it" and "that one" mean
     track: Track | None = None
-    airing: Airing = field(default_factory=Airing)
+    last_reply: LastReply = field(default_factory=LastReply)
     halted: bool = False  # by "stop" or "pause"
     changes: tuple[Change, ...] = ()
     mentioned: frozenset[str] = frozenset()  # ids of stories on followed topics
@@ -119,4 +119,4 @@ class State:
     @property
     def interrupted(self) -> bool:
         """Whether the listener has cut into the track without stopping it."""
-        return bool(self.track and not self.track.finished and self.airing.start is not None and not self.halted)
+        return bool(self.track and not self.track.finished and self.last_reply.start is not None and not self.halted)

@@ -6,17 +6,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from newsdial.lab.corpora.news import read_all
-from newsdial.lab.corpus import Heard
+from newsdial.lab.corpus import Heard, LabDecoder, Setup
 from newsdial.lab.decoders import train
-from newsdial.lab.decoders.interface import Decoder, Setup
-from newsdial.slu.classes import ENTITIES, class_names
+from newsdial.slu.act_classifier import ActClassifier
 from newsdial.slu.decoder import LatticeDecoder
-from newsdial.slu.detector import Detector
-from newsdial.slu.hvs.lexicon import Span, Words
-from newsdial.slu.hvs.search import Step
-from newsdial.slu.trained import load as load_shipped
-from newsdial.slu.typos import spellings
-from newsdial.slu.values import Values
+from newsdial.slu.hvs.chart import ParsedSpan
+from newsdial.slu.hvs.lexicon import Span
+from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names
+from newsdial.slu.model_io import load as load_shipped
+from newsdial.slu.parser import spellings
+from newsdial.text import Words
 
 # What a decoder is shown in place of a name, which may be newer than its training.
 _STAND_INS = {"MAGAZINE": "bbc"} | dict.fromkeys(ENTITIES, "somename")
@@ -27,16 +26,16 @@ def load(name: str, home: Path | None) -> LatticeDecoder:
     return talking_to(train(name, read_all(home), Setup()), home)
 
 
-def talking_to(decoder: Decoder, home: Path | None) -> LatticeDecoder:
+def talking_to(decoder: LabDecoder, home: Path | None) -> LatticeDecoder:
     shipped = load_shipped(home)
-    values = Values(class_names(home), shipped.detector.index)
-    return LatticeDecoder(LabParser(decoder, values, shipped.detector), values, spellings(shipped.hvs))
+    values = LexicalClasses(class_names(home), shipped.classifier.index)
+    return LatticeDecoder(LabParser(decoder, values, shipped.classifier), values, spellings(shipped.hvs))
 
 
 class LabParser:
-    def __init__(self, decoder: Decoder, values: Values, detector: Detector) -> None:
-        """The `detector` only says whether the speaker has finished, which no corpus here teaches."""
-        self._values, self._detector = values, detector
+    def __init__(self, decoder: LabDecoder, values: LexicalClasses, classifier: ActClassifier) -> None:
+        """The `classifier` only says whether the speaker has finished, which no corpus here teaches."""
+        self._values, self._classifier = values, classifier
         self._decode = lru_cache(maxsize=1)(lambda shown: decoder.decode(Heard.typed(shown)))
 
     def forget(self) -> None:
@@ -44,16 +43,18 @@ class LabParser:
 
     def frames(self, words: Words) -> tuple[dict[str, float], float]:
         acts = self._decode(tuple(span.symbol for span in self._shown(words))).acts
-        return {frame: chance for (frame,), chance in acts.items()}, self._detector.judge(words, self._values.names)[1]
+        return {frame: chance for (frame,), chance in acts.items()}, self._classifier.classify(
+            words, self._values.names
+        )[1]
 
-    def parse(self, words: Words, frame: str) -> Sequence[Step]:
+    def parse(self, words: Words, frame: str) -> Sequence[ParsedSpan]:
         shown = self._shown(words)
         symbols, steps = tuple(span.symbol for span in shown), []
         for slot, value in sorted(self._decode(symbols).best_pairs):
             *roles, kind = slot.split(".")
             for start, end in _places(tuple(value.split()), symbols):
                 span = self._valued(words[: shown[end - 1].end], shown[start].start, kind)
-                steps.append(Step((frame, *roles, span.symbol), span))
+                steps.append(ParsedSpan((frame, *roles, span.symbol), span))
         return sorted(steps, key=lambda step: step.span)
 
     def _shown(self, words: Words) -> list[Span]:

@@ -1,16 +1,15 @@
-"""The one corpus type that every decoder learns from and is scored on."""
+"""The one corpus type that every decoder learns from and is scored on, and what a decoder takes and gives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Protocol, Self
 
-from newsdial.lab.networks import Network, certain
-from newsdial.lab.ontology import Ontology
-from newsdial.slu.hvs.lexicon import Words
+from newsdial.lab.ontology import Network, Ontology, certain
+from newsdial.text import Words
 
 Input = Literal["top", "nbest", "cnet"]
 # The concepts that no words stand for, such as ("bye", "thankyou") or ("atis_airfare",).
-ActType = tuple[str, ...]
+ActLabel = tuple[str, ...]
 _TUNING_SHARE = 6
 
 
@@ -50,15 +49,15 @@ class Heard:
 
 
 @dataclass(frozen=True)
-class Utterance:
+class Labelled:
     heard: Heard
     transcript: Words
-    act: ActType
+    act: ActLabel
     pairs: frozenset[Pair]
     chunks: tuple[Chunk, ...] | None = None  # where the corpus marks the words of each slot
 
     @classmethod
-    def marked(cls, words: Words, act: ActType, chunks: Sequence[Chunk]) -> Self:
+    def marked(cls, words: Words, act: ActLabel, chunks: Sequence[Chunk]) -> Self:
         pairs = frozenset(Pair(chunk.slot, " ".join(words[chunk.start : chunk.end])) for chunk in chunks)
         return cls(Heard.typed(words), words, act, pairs, tuple(chunks))
 
@@ -75,8 +74,8 @@ class Utterance:
 @dataclass(frozen=True)
 class Corpus:
     name: str
-    train: Sequence[Utterance]
-    test: Sequence[Utterance]
+    train: Sequence[Labelled]
+    test: Sequence[Labelled]
     ontology: Ontology | None = None  # if the corpus comes with one
     scores_acts: bool = True  # ATIS is scored on its slots alone
 
@@ -113,3 +112,31 @@ def bio_chunks(tags: Sequence[str], chances: Sequence[float] = ()) -> Iterator[C
         elif following != f"I{tag[1:]}":
             yield Chunk(start, end, tag[2:], sum(chances[start:end]) / (end - start) if chances else 1)
             start = end
+
+
+@dataclass(frozen=True)
+class Setup:
+    input: Input = "top"
+    context: bool = False  # whether the last system act is seen
+    window: int = 6  # how many words a tagger sees on each side
+
+    def context_of(self, heard: Heard) -> dict[str, float]:
+        return dict.fromkeys(heard.context if self.context else (), 1.0)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    acts: Mapping[ActLabel, float]  # sums to 1
+    pairs: Mapping[Pair, float]  # the chance of each, on its own
+
+    @property
+    def best_act(self) -> ActLabel:
+        return max(self.acts, key=self.acts.__getitem__)
+
+    @property
+    def best_pairs(self) -> frozenset[Pair]:
+        return frozenset(pair for pair, chance in self.pairs.items() if chance > 0.5)
+
+
+class LabDecoder(Protocol):
+    def decode(self, heard: Heard, /) -> Decoded: ...

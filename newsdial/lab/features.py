@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from newsdial.lab.networks import Network
-from newsdial.lab.ontology import Ontology, shape
-from newsdial.slu.hvs.lexicon import Span, Words
+from newsdial.lab.ontology import Network, Ontology, shape
+from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import END, START
+from newsdial.text import Words
 
 Features = dict[str, float]
 VALUE = "<value>"

@@ -1,17 +1,43 @@
-"""The values that slots take, and where a network mentions them."""
+"""Confusion networks, in which every decoder here takes its words, and where one mentions a slot's values."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from heapq import nlargest
 from itertools import groupby
+from operator import itemgetter
 from typing import Self
 
-from newsdial.lab.networks import Network
-from newsdial.slu.hvs.lexicon import Entry, Span, Words
+from newsdial.asr.confusion_network import Bin
+from newsdial.slu.hvs.lexicon import LexiconEntry, Span
+from newsdial.text import Words
+
+Network = tuple[Bin, ...]
 
 STRANGE = "?"  # the class of a run of words that training hardly saw
 _FAINT = 0.005
 _DIGIT = re.compile(r"\d")
+
+
+def certain(words: Words) -> Network:
+    return tuple(((word, 1.0),) for word in words)
+
+
+def best_words(network: Network) -> Words:
+    return tuple(arcs[0][0] for arcs in network if arcs[0][0])
+
+
+def likeliest_paths(network: Network, count: int) -> list[tuple[Words, float]]:
+    """With posteriors that sum to 1 among themselves."""
+    paths: list[tuple[Words, float]] = [((), 1.0)]
+    for arcs in network:
+        longer: dict[Words, float] = defaultdict(float)
+        for words, chance in paths:
+            for word, posterior in arcs:
+                longer[(*words, word) if word else words] += chance * posterior
+        paths = nlargest(count, longer.items(), key=itemgetter(1))
+    total = sum(chance for _, chance in paths)
+    return [(words, chance / total) for words, chance in paths]
 
 
 def shape(word: str) -> str:
@@ -20,10 +46,10 @@ def shape(word: str) -> str:
 
 
 class Ontology:
-    def __init__(self, entries: Iterable[Entry], familiar: Collection[str] = ()) -> None:
+    def __init__(self, entries: Iterable[LexiconEntry], familiar: Collection[str] = ()) -> None:
         """With `familiar` words it is open: any other words may be a value, and a value is just its words."""
         self.entries, self.familiar = list(entries), familiar
-        self._named: dict[Words, list[Entry]] = defaultdict(list)
+        self._named: dict[Words, list[LexiconEntry]] = defaultdict(list)
         for entry in self.entries:
             self._named[entry.form].append(entry)
         self._beginnings = {form[:length] for form in self._named for length in range(1, len(form) + 1)}
@@ -33,7 +59,7 @@ class Ontology:
         """What was seen only once is left out, so that training meets strange values as a test does."""
         forms = Counter((kind, tuple(map(shape, form))) for kind, form in values)
         familiar = {word for word, count in Counter(map(shape, words)).items() if count > 1}
-        return cls(sorted(Entry(kind, form, "") for (kind, form), count in forms.items() if count > 1), familiar)
+        return cls(sorted(LexiconEntry(kind, form, "") for (kind, form), count in forms.items() if count > 1), familiar)
 
     @property
     def is_open(self) -> bool:

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from rapidfuzz.distance import Levenshtein
 
-from newsdial.lab.corpus import Utterance
-from newsdial.lab.scoring import Marked
+from newsdial.lab.corpus import Labelled
+from newsdial.lab.evaluation import Marked
 
 _BANDS = 10
 _ERROR_EDGES = (0.001, 0.25, 0.5, 0.75)
 
 
-def plot(runs: Mapping[str, Sequence[Marked]], utterances: Sequence[Utterance], path: Path) -> None:
+def plot(runs: Mapping[str, Sequence[Marked]], utterances: Sequence[Labelled], path: Path) -> None:
     """The second panel is left out for typed text, which has no errors."""
     errors = np.array([word_error_rate(utterance) for utterance in utterances])
     figure = Figure(figsize=(10 if errors.any() else 5, 4), layout="constrained")
@@ -29,7 +29,7 @@ def plot(runs: Mapping[str, Sequence[Marked]], utterances: Sequence[Utterance], 
     figure.savefig(path, dpi=90)
 
 
-def word_error_rate(utterance: Utterance) -> float:
+def word_error_rate(utterance: Labelled) -> float:
     errors = Levenshtein.distance(utterance.transcript, utterance.heard.nbest[0][0])
     return min(errors / max(len(utterance.transcript), 1), 1)
 

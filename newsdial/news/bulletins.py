@@ -11,11 +11,11 @@ from itertools import islice
 from pathlib import Path
 
 from newsdial.errors import Problem
-from newsdial.news import limits, links
+from newsdial.news import links
 from newsdial.news.catalogue import catalogue
-from newsdial.news.feeds import Feed
-from newsdial.news.limits import Refusal
-from newsdial.news.stories import Story
+from newsdial.news.ingest import limits
+from newsdial.news.ingest.limits import Refusal
+from newsdial.news.stories import Feed, Story
 
 _USUAL = "NPR"  # five minutes long, and new every hour
 _MOST_KEPT = 3
@@ -37,11 +37,11 @@ def bulletin_feed(outlet: str) -> Feed | None:
 
 def latest_episode(feed: Feed, now: datetime) -> Iterator[Episode]:
     """A job for a worker."""
-    from newsdial.news import editing, web
+    from newsdial.news.ingest import feed_reader, http
 
     try:
-        body = web.fetch(web.Request(feed.address, limits.FEED, [links.host(feed.address)])).body or b""
-        items = [item for item in editing.read_contents(feed, _first_episodes(body)).items if item.audio]
+        body = http.fetch(http.Request(feed.address, limits.FEED, [links.host(feed.address)])).body or b""
+        items = [item for item in feed_reader.read_contents(feed, _first_episodes(body)).items if item.audio]
         if not items:
             raise Refusal("its feed has no audio in it")
     except Refusal as refusal:
@@ -72,10 +72,10 @@ def _first_episodes(body: bytes) -> bytes:
 def _download(episode: Episode) -> bytes:
     import soundfile
 
-    from newsdial.news import web
+    from newsdial.news.ingest import http
 
     trusted = [links.host(address) for address in episode.feeds]
-    audio = web.fetch(web.Request(episode.audio, limits.BULLETIN, trusted, unwanted=("video/",))).body or b""
+    audio = http.fetch(http.Request(episode.audio, limits.BULLETIN, trusted, unwanted=("video/",))).body or b""
     try:
         soundfile.info(io.BytesIO(audio))
     except soundfile.LibsndfileError as error:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from newsdial.errors import Problem
+from newsdial.files import read_text
+from newsdial.language import ONTOLOGY
 from newsdial.names import known_names
-from newsdial.news.feeds import Feed
 from newsdial.news.links import place
-from newsdial.paths import ONTOLOGY
-from newsdial.text import read_text, words
+from newsdial.news.stories import Feed
+from newsdial.text import words
 
 
 @dataclass(frozen=True)

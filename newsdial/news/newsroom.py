@@ -8,16 +8,15 @@ from pathlib import Path
 
 from newsdial.errors import Problem
 from newsdial.news import bulletins, links
-from newsdial.news.articles import Articles
 from newsdial.news.catalogue import catalogue
-from newsdial.news.edition.edition import Edition
-from newsdial.news.presses import Presses
-from newsdial.news.runs import named_feeds, run_store
-from newsdial.news.sample import sample_feeds
-from newsdial.news.shelf import Shelf, subscribed_store
+from newsdial.news.edition import Edition
+from newsdial.news.ingest.adhoc_feeds import named_feeds, run_store, sample_feeds
+from newsdial.news.ingest.articles import Articles
+from newsdial.news.ingest.scheduler import RefreshScheduler
+from newsdial.news.ingest.worker_process import WorkerProcess
+from newsdial.news.store import RecoveringStore, subscribed_store
 from newsdial.news.stories import Story
 from newsdial.news.subscriptions import Subscriptions
-from newsdial.news.worker import Worker
 
 
 class Notices:
@@ -53,16 +52,16 @@ class Newsroom:
             None if self.is_fixed else stack.enter_context(closing(Subscriptions(home, self._notices.add)))
         )
         path = run_store(home, feeds, now()) if self.is_fixed else subscribed_store(home)
-        self._shelf = stack.enter_context(closing(Shelf(path, self._notices.add)))
-        self._worker = stack.enter_context(closing(Worker()))
-        self._articles = Articles(self._shelf, self._worker, self._online)
+        self._stored = stack.enter_context(closing(RecoveringStore(path, self._notices.add)))
+        self._worker = stack.enter_context(closing(WorkerProcess()))
+        self._articles = Articles(self._stored, self._worker, self._online)
         carried = self._subscriptions.feeds if self._subscriptions else lambda: fixed
-        self._presses = stack.enter_context(
-            closing(Presses(self._shelf, carried, self.is_fixed, now, self._notices.add))
+        self._scheduler = stack.enter_context(
+            closing(RefreshScheduler(self._stored, carried, self.is_fixed, now, self._notices.add))
         )
         if self._online:
-            self._presses.start()
-        elif all(feed.fault for feed in self._presses.health):
+            self._scheduler.start()
+        elif all(feed.fault for feed in self._scheduler.health):
             raise Problem(" ".join(self.notices()))
 
     @classmethod
@@ -75,12 +74,12 @@ class Newsroom:
     @property
     def edition(self) -> Edition:
         """A new object after each refresh that changed something."""
-        return self._presses.edition
+        return self._scheduler.edition
 
     @property
     def refreshed(self) -> datetime | None:
         """When a feed on the web last answered."""
-        moments = [feed.fetched for feed in self._presses.health if feed.fetched and links.is_web(feed.address)]
+        moments = [feed.fetched for feed in self._scheduler.health if feed.fetched and links.is_web(feed.address)]
         return datetime.fromtimestamp(max(moments), UTC) if moments else None
 
     @property
@@ -92,11 +91,11 @@ class Newsroom:
 
     def wait_for_news(self, seconds: float) -> None:
         """Returns at once, unless what is stored is missing or stale and the first of its refresh is yet to come."""
-        self._presses.wait(seconds)
+        self._scheduler.wait(seconds)
 
     def wait_for_refresh(self, seconds: float) -> None:
         """Returns when every feed that was due at the start has answered or been given up on."""
-        self._presses.wait_for_all(seconds)
+        self._scheduler.wait_for_all(seconds)
 
     def article(self, story: Story) -> tuple[str, ...]:
         """Its paragraphs; none if only the summary can be had."""
@@ -118,11 +117,11 @@ class Newsroom:
 
     def subscribe(self, outlet: str) -> None:
         self._changeable().add_outlet(outlet)
-        self._presses.feeds_changed()
+        self._scheduler.feeds_changed()
 
     def unsubscribe(self, outlet: str) -> None:
         self._changeable().drop_outlet(outlet)
-        self._presses.feeds_changed()
+        self._scheduler.feeds_changed()
 
     def _changeable(self) -> Subscriptions:
         if self._subscriptions is None:
@@ -133,9 +132,9 @@ class Newsroom:
         if not self.is_fixed and (feed := bulletins.bulletin_feed(outlet)):
             (episode,) = self._worker.run(bulletins.latest_episode, feed, self._now())
             return episode
-        for story, audio in self._shelf.store.recordings():
+        for story, audio in self._stored.store.recordings():
             if outlet in ("", story.outlet):
-                return bulletins.Episode(story, audio, self._shelf.store.feeds_of(story.id))
+                return bulletins.Episode(story, audio, self._stored.store.feeds_of(story.id))
         offered = [name for name in catalogue() if bulletins.bulletin_feed(name) and not self.is_fixed]
         advice = f" Try {' or '.join(offered)}." if offered else ""
         raise Problem(f"I have no audio bulletin from {outlet or 'these sources'}.{advice}")

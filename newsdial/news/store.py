@@ -1,22 +1,73 @@
-"""Stories, the feeds that list them, and their articles, in SQLite."""
+"""Stories, the feeds that list them, and their articles, in SQLite. Times are seconds since 1970."""
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple, fields
 from datetime import UTC, datetime
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
-from newsdial.news.edition import indexing
-from newsdial.news.feeds import Feed, Item
-from newsdial.news.health import DAY, HOUR, Health
-from newsdial.news.stories import Story
+from newsdial.database import is_damage, open_store, replace_damaged
+from newsdial.news.ingest.health import DAY, HOUR, Health
+from newsdial.news.search import indexing
+from newsdial.news.stories import Feed, Item, Story
+
+_TABLES = """
+CREATE TABLE feeds (
+    number INTEGER PRIMARY KEY,
+    address TEXT NOT NULL UNIQUE,
+    outlet TEXT NOT NULL DEFAULT '',
+    genre TEXT NOT NULL DEFAULT '',
+    etag TEXT NOT NULL DEFAULT '',
+    modified TEXT NOT NULL DEFAULT '',
+    digest TEXT NOT NULL DEFAULT '',
+    moved TEXT NOT NULL DEFAULT '',
+    tried REAL,
+    fetched REAL,
+    newest REAL,
+    not_before REAL NOT NULL DEFAULT 0,
+    failures INTEGER NOT NULL DEFAULT 0,
+    fault TEXT NOT NULL DEFAULT ''
+);
+-- A row's words never change: a rewritten story gets a new, higher number under the same id.
+CREATE TABLE stories (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    title TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    link TEXT NOT NULL,
+    outlet TEXT NOT NULL,
+    published REAL NOT NULL,
+    dated INTEGER NOT NULL,
+    categories TEXT NOT NULL DEFAULT '',
+    audio TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX stories_by_age ON stories (published);
+-- The position is NULL once the story has dropped off the feed.
+CREATE TABLE listings (
+    story TEXT NOT NULL,
+    feed INTEGER NOT NULL,
+    position INTEGER,
+    PRIMARY KEY (story, feed)
+) WITHOUT ROWID;
+CREATE INDEX listings_by_feed ON listings (feed);
+CREATE TABLE articles (story TEXT PRIMARY KEY, text TEXT NOT NULL);
+-- Counts the changes that have been indexed, so that a reader can tell when another process has brought news.
+CREATE TABLE revision (number INTEGER NOT NULL);
+INSERT INTO revision VALUES (0);
+"""
+
+MIGRATIONS = (_TABLES + indexing.SCHEMA,)
+
 
 KEPT_DAYS = 14
 MOST_STORIES = 10_000
 _HEALTH = [column.name for column in fields(Health)]
 _LISTED = "SELECT story FROM listings WHERE position IS NOT NULL"
+
+Result = TypeVar("Result")
 
 
 def believable(published: datetime | None, now: datetime) -> bool:
@@ -185,3 +236,37 @@ def _dating(item: Item, now: datetime, known: tuple[float, bool] | None) -> tupl
     if item.published and dated and item.published <= now:
         return item.published.timestamp(), True
     return (min(known[0], now.timestamp()), dated or known[1]) if known else (now.timestamp(), dated)
+
+
+class RecoveringStore:
+    """Holds a store that works: the file if possible, a new file after damage, or else memory."""
+
+    def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
+        self._path, self._notify = path, notify
+        self.store = NewsStore(open_store(path, MIGRATIONS, notify))
+
+    def close(self) -> None:
+        self.store.close()
+
+    def with_recovery(self, work: Callable[[NewsStore], Result]) -> Result:
+        """If the store fails under the work, it is done again on the next best."""
+        try:
+            return work(self.store)
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            self._replace(error)
+        return work(self.store)
+
+    def _replace(self, error: sqlite3.DatabaseError) -> None:
+        if is_damage(error):
+            self.close()
+            self.store = NewsStore(replace_damaged(self._path, MIGRATIONS, self._notify))
+        else:
+            self._notify(f"I cannot store the news: {error}. I will carry on, but it will not be kept for next time.")
+            with closing(self.store):
+                self.store = self.store.in_memory()
+
+
+def subscribed_store(home: Path) -> Path:
+    return home / "news.sqlite"

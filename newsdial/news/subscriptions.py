@@ -8,7 +8,7 @@ from pathlib import Path
 from newsdial.database import open_store
 from newsdial.errors import Problem
 from newsdial.news.catalogue import catalogue
-from newsdial.news.feeds import Feed
+from newsdial.news.stories import Feed
 
 # Rows are never deleted, so an empty table means a first run. A feed 'dropped' with its outlet comes back with it.
 MIGRATIONS = (

@@ -35,7 +35,7 @@ class Tagged:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScoredAct:
     act: Act
     probability: float
     annotation: str = ""
@@ -43,13 +43,13 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Understanding:
-    heard: str
-    readings: tuple[Reading, ...]  # best first and never empty; the probabilities sum to at most 1
+class SluResult:
+    transcript: str
+    readings: tuple[ScoredAct, ...]  # best first and never empty; the probabilities sum to at most 1
     completeness: float = 1.0  # the chance that the speaker has finished, judged by the words
 
     @property
-    def best(self) -> Reading:
+    def best(self) -> ScoredAct:
         return self.readings[0]
 
 
@@ -65,4 +65,4 @@ class Decoder(Protocol):
     def learn_names(self, names: Sequence[Name]) -> None:
         """Replaces today's names."""
 
-    def decode(self, recognition: Recognition, context: Context) -> Understanding: ...
+    def decode(self, recognition: Recognition, context: Context) -> SluResult: ...

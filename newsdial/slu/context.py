@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from newsdial.slu.acts import Act, Context, Slot
-from newsdial.slu.hvs.lexicon import Words
+from newsdial.text import Words
 from newsdial.text import words as words_of
 
 # How much likelier each frame is after a question.

@@ -5,19 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from newsdial.asr.hypotheses import Lattice, Recognition
-from newsdial.asr.lattice import merge
-from newsdial.asr.requests import HANGING
+from newsdial.asr.biasing import HANGING
+from newsdial.asr.hypotheses import Recognition
+from newsdial.asr.lattice import Lattice, merge
 from newsdial.names import Name
 from newsdial.slu import context as contextual
-from newsdial.slu.acts import Act, Context, Reading, Slot, Tagged, Understanding
-from newsdial.slu.classes import class_names
-from newsdial.slu.hvs.lexicon import Words
-from newsdial.slu.meaning import NONE, act_from, annotate
-from newsdial.slu.parser import HvsParser, Parser
-from newsdial.slu.trained import load
-from newsdial.slu.typos import spellings
-from newsdial.slu.values import Values
+from newsdial.slu.acts import Act, Context, ScoredAct, Slot, SluResult, Tagged
+from newsdial.slu.lexical_classes import LexicalClasses, class_names
+from newsdial.slu.model_io import load
+from newsdial.slu.parser import HvsParser, Parser, spellings
+from newsdial.slu.slots import NONE, act_from, annotate
+from newsdial.text import Words
 
 MAX_WORDS = 50  # anything longer is not a request
 MAX_PATHS = 24
@@ -30,19 +28,19 @@ _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
 
 def load_decoder(home: Path | None) -> "LatticeDecoder":
     trained = load(home)
-    values = Values(class_names(home), trained.detector.index)
-    return LatticeDecoder(HvsParser(trained.hvs, trained.detector, values), values, spellings(trained.hvs))
+    values = LexicalClasses(class_names(home), trained.classifier.index)
+    return LatticeDecoder(HvsParser(trained.hvs, trained.classifier, values), values, spellings(trained.hvs))
 
 
 class LatticeDecoder:
-    def __init__(self, parser: Parser, values: Values, spellings: Mapping[str, str]) -> None:
+    def __init__(self, parser: Parser, values: LexicalClasses, spellings: Mapping[str, str]) -> None:
         self._parser, self._values, self._spellings = parser, values, spellings
 
     def learn_names(self, names: Sequence[Name]) -> None:
         self._values.learn(names)
         self._parser.forget()
 
-    def decode(self, recognition: Recognition, context: Context) -> Understanding:
+    def decode(self, recognition: Recognition, context: Context) -> SluResult:
         bounded = Recognition(tuple(replace(h, words=h.words[: MAX_WORDS + 1]) for h in recognition.nbest))
         paths = sorted(_paths(merge(bounded)).items(), key=lambda path: -path[1])[:MAX_PATHS]
         mass = sum(posterior for _, posterior in paths)
@@ -52,14 +50,14 @@ class LatticeDecoder:
                 found, whole = self._read(words, context, NEGLIGIBLE * mass / posterior)
                 readings += [replace(reading, probability=reading.probability * posterior) for reading in found]
                 finished += whole * posterior / mass
-        return Understanding(recognition.text, _summed(readings), finished)
+        return SluResult(recognition.text, _summed(readings), finished)
 
-    def _read(self, words: Words, context: Context, least: float) -> tuple[list[Reading], float]:
+    def _read(self, words: Words, context: Context, least: float) -> tuple[list[ScoredAct], float]:
         """The readings of one path, and the chance that it is a whole utterance."""
         if not 0 < len(words) <= MAX_WORDS:
-            return [Reading(NONE, 1)], float(bool(words))
+            return [ScoredAct(NONE, 1)], float(bool(words))
         if context.question == "spelling" and (act := contextual.spelt(words)):
-            return [Reading(act, 1)], 0.0  # another letter may always follow
+            return [ScoredAct(act, 1)], 0.0  # another letter may always follow
         words = tuple(self._spellings.get(word, word) for word in words)
         if context.titles:
             words = contextual.join_quotation(contextual.as_number(words), context.titles, self._values.function_words)
@@ -69,7 +67,7 @@ class LatticeDecoder:
         whole *= not _is_hanging(words, max(frames, key=frames.__getitem__))
         return [self._reading(words, frame, p, context) for frame, p in frames.items() if p >= least], whole
 
-    def _reading(self, words: Words, frame: str, probability: float, context: Context) -> Reading:
+    def _reading(self, words: Words, frame: str, probability: float, context: Context) -> ScoredAct:
         parse = self._parser.parse(words, frame)
         act = act_from(frame, parse, words)
         if frame in _BARE and contextual.is_from_title(words, context.titles, self._values.function_words):
@@ -77,7 +75,7 @@ class LatticeDecoder:
         if any(OUT_OF_GRAMMAR in slot.words.split() for slot in act.slots):
             act = NONE
         tagged = tuple(Tagged(" ".join(words[span.start : span.end]), stack) for stack, span in parse)
-        return Reading(act, probability, parse=tagged)
+        return ScoredAct(act, probability, parse=tagged)
 
 
 def _paths(lattice: Lattice) -> dict[Words, float]:
@@ -90,7 +88,7 @@ def _paths(lattice: Lattice) -> dict[Words, float]:
 
 
 def _is_hanging(words: Words, frame: str) -> bool:
-    """The detector has met only some of the ways to break off. "Carry on" and "what's going on" are whole."""
+    """The classifier has met only some of the ways to break off. "Carry on" and "what's going on" are whole."""
     return words[-1] in HANGING and frame.startswith(_WITH_SUBJECTS) and not _WHOLE_AFTER.intersection(words[-2:-1])
 
 
@@ -101,9 +99,9 @@ def _expected(scores: dict[str, float], context: Context) -> dict[str, float]:
     return {frame: score / total for frame, score in scores.items()}
 
 
-def _summed(readings: list[Reading]) -> tuple[Reading, ...]:
+def _summed(readings: list[ScoredAct]) -> tuple[ScoredAct, ...]:
     """One reading for each meaning, worded as its likeliest."""
-    alike: dict[tuple[str, str, frozenset[Slot]], list[Reading]] = defaultdict(list)
+    alike: dict[tuple[str, str, frozenset[Slot]], list[ScoredAct]] = defaultdict(list)
     for reading in sorted(readings, key=lambda reading: -reading.probability):
         alike[reading.act.type, reading.act.relation, frozenset(reading.act.slots)].append(reading)
     summed = (

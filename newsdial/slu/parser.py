@@ -1,16 +1,20 @@
-"""Reads one path of a lattice. The HVS model and the act detector judge its frame, and the former fills its slots."""
+"""Reads one path of a lattice. The HVS model and the act classifier judge its frame, and the former fills its slots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from newsdial.slu.detector import Detector
-from newsdial.slu.hvs.lexicon import Words
-from newsdial.slu.hvs.model import Model
-from newsdial.slu.hvs.search import Chart, Step
-from newsdial.slu.values import Values
+import numpy as np
+
+from newsdial.slu.act_classifier import ActClassifier
+from newsdial.slu.hvs.chart import Chart, ParsedSpan
+from newsdial.slu.hvs.model import HvsModel
+from newsdial.slu.lexical_classes import LexicalClasses
+from newsdial.text import Words
 
 HVS_WEIGHT = 0.3
 FLOOR = 1e-9  # neither judge alone can rule a frame out
+
+FREQUENT = 250  # rarer words are too often one slip from some other real word
 
 
 class Parser(Protocol):
@@ -20,21 +24,21 @@ class Parser(Protocol):
     def frames(self, words: Words) -> tuple[dict[str, float], float]:
         """A score for each frame, and the chance that the words are a whole utterance."""
 
-    def parse(self, words: Words, frame: str) -> Sequence[Step]: ...
+    def parse(self, words: Words, frame: str) -> Sequence[ParsedSpan]: ...
 
 
 class HvsParser:
-    def __init__(self, hvs: Model, detector: Detector, values: Values) -> None:
-        self.chart, self._detector, self._values = Chart(hvs, values.spans), detector, values
+    def __init__(self, hvs: HvsModel, classifier: ActClassifier, values: LexicalClasses) -> None:
+        self.chart, self._classifier, self._values = Chart(hvs, values.spans), classifier, values
 
     def forget(self) -> None:
         self.chart.forget()
 
     def frames(self, words: Words) -> tuple[dict[str, float], float]:
-        detected, whole = self._detector.judge(words, self._values.names)
+        detected, whole = self._classifier.classify(words, self._values.names)
         return product_of_experts(self.chart.frames(words), detected), whole
 
-    def parse(self, words: Words, frame: str) -> Sequence[Step]:
+    def parse(self, words: Words, frame: str) -> Sequence[ParsedSpan]:
         return self.chart.best_parse(words, frame)
 
 
@@ -45,3 +49,21 @@ def product_of_experts(parsed: dict[str, float], detected: dict[str, float]) -> 
         for frame, probability in detected.items()
         if parsed[frame] > 0
     }
+
+
+def spellings(model: HvsModel) -> dict[str, str]:
+    """What each slip should have been."""
+    symbols = list(model.vocabulary)
+    frequent = (symbols[w] for w in np.argsort(-model.background, kind="stable")[:FREQUENT])
+    mended = {slip: word for word in frequent if word.isalpha() for slip in _slips(word)}
+    mended |= {word.replace("'", ""): word for word in symbols if "'" in word and len(word) > 4}
+    return {slip: word for slip, word in mended.items() if slip not in model.vocabulary}
+
+
+def _slips(word: str) -> Iterator[str]:
+    """Two inner letters swapped, or in a long word one left out."""
+    for at in range(1, len(word) - 1):
+        if len(word) > 3 or word == "the":
+            yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+        if len(word) > 7:
+            yield word[:at] + word[at + 1 :]

@@ -38,7 +38,7 @@ def at_volume(sound: Sound, volume: int) -> Sound:
     return Sound(samples, sound.rate)
 
 
-def hastened(sound: Sound, speed: float) -> Sound:
+def time_stretched(sound: Sound, speed: float) -> Sound:
     """`speed` times as fast at the same pitch, by waveform-similarity overlap-add (WSOLA)."""
     if abs(speed - 1) < 0.02 or not len(sound.samples):
         return sound
@@ -61,7 +61,7 @@ def _most_alike(region: Samples, wanted: Samples) -> int:
     return int(np.argmax(np.correlate(region, wanted) / np.sqrt(energy + 1e-6)))
 
 
-def joined(sounds: list[Sound], gap: float) -> Sound:
+def with_gaps(sounds: list[Sound], gap: float) -> Sound:
     """One after another, with `gap` seconds of silence between them."""
     if not sounds:
         return Sound(np.zeros(0, np.float32), SPEECH_RATE)

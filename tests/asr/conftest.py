@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from newsdial.asr.model import Model
-from newsdial.conversation.ears import Ears
+from newsdial.asr.vosk.kaldi import VoskModel
+from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.sound import Sound
 from tests.asr.news import TODAY
 
@@ -24,15 +24,14 @@ def say(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def model(vosk_model):
-    return Model(vosk_model)
+    return VoskModel(vosk_model)
 
 
 @pytest.fixture(scope="session")
-def shared_ears(vosk_model):
-    return Ears(vosk_model)
+def shared_recogniser(vosk_model):
+    return NewsRecogniser.load(vosk_model)
 
 
-@pytest.fixture
-def ears(shared_ears):
-    shared_ears.learn(TODAY)
-    return shared_ears
+@pytest.fixture(scope="session")
+def recogniser(shared_recogniser):
+    return shared_recogniser.adapted(TODAY)

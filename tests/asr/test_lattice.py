@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsdial.asr.confusion_network import confusion_network
 from newsdial.asr.hypotheses import Hypothesis, Recognition, Word
 from newsdial.asr.lattice import merge
-from newsdial.asr.network import confusion_network
 
 sentences = st.lists(st.sampled_from(["read", "the", "first", "third", "one"]), max_size=5).map(" ".join)
 recognitions = st.dictionaries(sentences, st.floats(0.001, 0.125), min_size=1, max_size=8).map(

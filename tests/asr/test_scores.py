@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.asr.evidence import acoustic
-from newsdial.asr.grammar import Grammar
-from newsdial.asr.phonetics import features, sounds_of
-from newsdial.asr.recogniser import Recogniser
-from newsdial.asr.soundalikes import SoundAlikes
+from newsdial.asr.g2p import features, sounds_of
+from newsdial.asr.vosk.dual_decoding import acoustic
+from newsdial.asr.vosk.kaldi import KaldiDecoder
+from newsdial.asr.vosk.runtime_grammar import RuntimeGrammar, SoundAlikes
 from newsdial.text import words
 
 
@@ -19,8 +18,8 @@ def alikes(model):
 
 
 def decode(model, sound, sentences=()):
-    recogniser = Recogniser(model)
-    recogniser.begin(lambda: sentences)
+    recogniser = KaldiDecoder(model)
+    recogniser.begin(sentences)
     recogniser.feed(sound.samples)
     return recogniser.finish().result()
 
@@ -28,7 +27,9 @@ def decode(model, sound, sentences=()):
 def test_without_their_language_models_the_two_decoders_agree_on_a_path(model, alikes, say):
     said = ("what", "is", "happening", "in", "spain")
     sound = say(" ".join(said))
-    grammar = Grammar(Counter({said: 1, ("what", "else"): 30, ("in", "france", "today"): 200}), alikes, frozenset())
+    grammar = RuntimeGrammar(
+        Counter({said: 1, ("what", "else"): 30, ("in", "france", "today"): 200}), alikes, frozenset()
+    )
     free, guided = decode(model, sound)[0], decode(model, sound, grammar.sentences)[0]
     assert free.texts == guided.texts == said
     assert guided.score - free.score > 4

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.audio.deck import Deck
-from newsdial.audio.frames import FRAME, Mark, decibels, joined
-from newsdial.audio.framing import Framer, Resampler
+from newsdial.audio.frames import FRAME, decibels, joined
+from newsdial.audio.frontend import Framer, Resampler
+from newsdial.audio.playback_buffer import PlaybackBuffer, PlaybackPosition
 from newsdial.sound import SPEECH_RATE, Sound
 
 
@@ -15,22 +15,22 @@ def ramp(start, count):
 
 @given(st.lists(st.integers(0, 400), max_size=6), st.integers(1, 300))
 def test_clips_are_played_whole_and_without_gaps_whatever_the_block_size(lengths, block):
-    deck = Deck(SPEECH_RATE)
+    buffer = PlaybackBuffer(SPEECH_RATE)
     for clip, length in enumerate(lengths):
-        deck.play(clip, Sound(ramp(1 + sum(lengths[:clip]), length), SPEECH_RATE))
-    blocks, marks = zip(*(deck.draw(block) for _ in range(sum(lengths) // block + 2)), strict=True)
+        buffer.play(clip, Sound(ramp(1 + sum(lengths[:clip]), length), SPEECH_RATE))
+    blocks, marks = zip(*(buffer.draw(block) for _ in range(sum(lengths) // block + 2)), strict=True)
     assert list(np.trim_zeros(joined(blocks), "b")) == list(ramp(1, sum(lengths)))
-    assert marks[-1] == Mark(len(lengths), 0)
+    assert marks[-1] == PlaybackPosition(len(lengths), 0)
 
 
 def test_hushing_fades_out_within_one_block_and_drops_the_queue():
-    deck = Deck(SPEECH_RATE)
+    buffer = PlaybackBuffer(SPEECH_RATE)
     for clip in range(2):
-        deck.play(clip, Sound(np.ones(SPEECH_RATE, np.float32), SPEECH_RATE))
-    assert deck.draw(160)[1] == Mark(0, 0.01)
-    deck.hush()
-    assert np.abs(np.diff(deck.draw(160)[0])).max() < 0.05
-    assert not deck.draw(SPEECH_RATE)[0].any()
+        buffer.play(clip, Sound(np.ones(SPEECH_RATE, np.float32), SPEECH_RATE))
+    assert buffer.draw(160)[1] == PlaybackPosition(0, 0.01)
+    buffer.hush()
+    assert np.abs(np.diff(buffer.draw(160)[0])).max() < 0.05
+    assert not buffer.draw(SPEECH_RATE)[0].any()
 
 
 @pytest.mark.parametrize("rate", [8000, 16000, 22050, 44100, 48000, 96000])

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from benchmarks.talking.acoustics import Acoustics, Air, reverberant
-from newsdial.audio.frames import FRAME, FRAME_SECONDS, Mark, decibels, joined
-from newsdial.audio.hearing import Hearing
-from newsdial.audio.own_voice import likeness
+from newsdial.audio.echo_detection import echo_match
+from newsdial.audio.frames import FRAME, FRAME_SECONDS, decibels, joined
+from newsdial.audio.frontend import AudioFrontEnd
+from newsdial.audio.playback_buffer import PlaybackPosition
 from newsdial.sound import SPEECH_RATE
 from tests.audio.voices import reading, said
 
@@ -18,10 +19,10 @@ ROOMS = {
 
 
 def hear(acoustics, played, mouth=None, hearing=None):
-    air, hearing = Air(acoustics), hearing or Hearing()
+    air, hearing = Air(acoustics), hearing or AudioFrontEnd()
     mouth = np.zeros_like(played) if mouth is None else mouth
     pairs = zip(played.reshape(-1, FRAME), mouth.reshape(-1, FRAME), strict=True)
-    return [hearing.hear(air.microphone(out) + spoken, out, Mark()) for out, spoken in pairs]
+    return [hearing.hear(air.microphone(out) + spoken, out, PlaybackPosition()) for out, spoken in pairs]
 
 
 def placed(samples, at, length):
@@ -33,7 +34,7 @@ def voiced(frames):
 
 
 def removed(frames):
-    return decibels(joined(f.microphone for f in frames)) - decibels(joined(f.heard for f in frames))
+    return decibels(joined(f.microphone for f in frames)) - decibels(joined(f.cleaned for f in frames))
 
 
 @pytest.mark.parametrize("room", ROOMS)
@@ -46,13 +47,13 @@ def test_its_own_reading_is_not_a_voice_but_a_word_said_over_it_is(room):
 
 def test_a_word_said_over_the_reading_is_left_intact():
     mouth = placed(said("stop").samples, 9, 10)
-    heard = joined(frame.heard for frame in hear(ROOMS["reverberant"], reading(10), mouth))
+    heard = joined(frame.cleaned for frame in hear(ROOMS["reverberant"], reading(10), mouth))
     word = slice(9 * SPEECH_RATE, round(9.3 * SPEECH_RATE))
     assert decibels(mouth[word]) - decibels((heard - mouth)[word]) > 10
 
 
 def test_the_canceller_recovers_when_a_dropout_shifts_the_echo():
-    hearing = Hearing()
+    hearing = AudioFrontEnd()
     hear(Acoustics(-6), reading(8), hearing=hearing)
     assert removed(hear(Acoustics(-6, delay=0.11), reading(6), hearing=hearing)[200:]) > 12
 
@@ -77,4 +78,4 @@ def test_a_word_is_still_heard_after_a_long_stretch_of_noise_and_the_noise_is_no
 def test_an_echo_is_like_what_was_played_and_other_speech_is_not():
     played = reading(3)
     echo = joined(frame.microphone for frame in hear(Acoustics(0, reverberant(), 0.6, clipping=0.2), played))
-    assert likeness(echo[-16000:], played).score > 0 > likeness(said("go back").samples, played).score
+    assert echo_match(echo[-16000:], played).score > 0 > echo_match(said("go back").samples, played).score

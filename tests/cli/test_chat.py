@@ -8,7 +8,7 @@ import pytest
 
 from newsdial.cli.chat import Speaking
 from newsdial.cli.inputs import typed
-from newsdial.conversation.assembly import Options, open_conversation
+from newsdial.conversation.conversation import Options, open_conversation
 from newsdial.dialogue.reply import Progress
 from tests.cli.world import NEWSDIAL, write_feed
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from newsdial import models
-from newsdial.audio.check import SoundCheck
-from newsdial.cli import examination
+from newsdial.cli import checks
+from newsdial.cli.checks import SoundCheck
 from newsdial.errors import Problem
 from tests.cli.world import NEWSDIAL, subscribe_only_to_a_dead_server
 from tests.models.hub import serving
@@ -27,9 +27,9 @@ def test_every_fault_is_named_with_its_remedy(newsdial, tmp_path, monkeypatch):
         raise Problem("I cannot find a microphone. Plug one in.")
 
     monkeypatch.delenv("NEWSDIAL_ASR_MODEL", raising=False)
-    monkeypatch.setattr(examination, "check_sound", no_devices)
+    monkeypatch.setattr(checks, "check_sound", no_devices)
     monkeypatch.setattr(models, "cache", lambda: tmp_path)
-    models.MEANING.folder.mkdir(parents=True)
+    models.ENCODER.folder.mkdir(parents=True)
     subscribe_only_to_a_dead_server(tmp_path / "home")
     (tmp_path / "home" / "settings.toml").write_text("volume = 11")
     result = newsdial("doctor", "--plain")
@@ -50,7 +50,7 @@ def test_every_fault_is_named_with_its_remedy(newsdial, tmp_path, monkeypatch):
     [(-90, "none", "Unmute"), (-1, "none", "level down"), (-20, "uncancelled", "headphones")],
 )
 def test_a_poor_microphone_gets_a_remedy(level, echo, remedy):
-    findings = examination.sound_findings(SoundCheck("Headset", "Speakers", level, echo))
+    findings = checks.sound_findings(SoundCheck("Headset", "Speakers", level, echo))
     [poor] = [finding for finding in findings if finding.verdict != "fine"]
     assert remedy in poor.text
 
@@ -62,5 +62,5 @@ def test_setup_names_each_model_that_it_cannot_get(newsdial, tmp_path, monkeypat
         monkeypatch.setenv("HF_ENDPOINT", hub.address)
         result = newsdial("setup")
     assert result.status == 1
-    assert models.RECOGNISER.purpose in (missing := result.out.splitlines()[-1]) and models.MEANING.purpose in missing
+    assert models.RECOGNISER.purpose in (missing := result.out.splitlines()[-1]) and models.ENCODER.purpose in missing
     assert (tmp_path / "home" / "settings.toml").exists()

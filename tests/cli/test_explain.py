@@ -1,4 +1,4 @@
-from newsdial.cli.explain.parts import Branch, branches
+from newsdial.cli.explain import Branch, branches
 from newsdial.slu.acts import Tagged
 
 UNSURE = "news about Greece 0.6 | news about geese 0.3"

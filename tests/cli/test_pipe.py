@@ -4,8 +4,8 @@ import subprocess
 import numpy as np
 import soundfile
 
-from newsdial.cli.inputs import Hearing
-from newsdial.cli.scripting.speaker import open_speaker
+from newsdial.cli.inputs import SoundInput
+from newsdial.cli.script_runner import open_synthetic_user
 from tests.cli.world import NEWSDIAL
 
 KEYS = {"heard", "act", "confidence", "annotation", "slots", "action", "stories", "say", "spoken"}
@@ -61,7 +61,7 @@ def test_reset_forgets_what_was_heard_and_text_needs_no_recogniser(tmp_path):
 
 
 def test_audio_goes_through_the_recogniser(tmp_path, vosk_model):
-    with open_speaker(Hearing(None, None)) as speaker:
+    with open_synthetic_user(SoundInput(None, None)) as speaker:
         sound = speaker.say("What is the news about Greece?")
     stereo = np.repeat(sound.at(44_100)[:, None], 2, axis=1)
     soundfile.write(tmp_path / "ask.flac", stereo, 44_100)

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from newsdial.cli.inputs import Hearing
-from newsdial.cli.scripting.expectations import Expectation, unmet
-from newsdial.cli.scripting.reading import read_script
-from newsdial.cli.scripting.speaker import open_speaker
+from newsdial.cli.inputs import SoundInput
+from newsdial.cli.script_format import Expectation, read_script, unmet
+from newsdial.cli.script_runner import open_synthetic_user
 from newsdial.errors import Problem
 from tests.cli.world import write_feed
 
@@ -108,7 +107,7 @@ def test_a_failure_is_named_and_the_next_script_still_runs(newsdial, script, tmp
 def test_the_user_sounds_the_same_at_every_run():
     takes = []
     for _ in range(2):
-        with open_speaker(Hearing(None, None)) as speaker:
+        with open_synthetic_user(SoundInput(None, None)) as speaker:
             takes.append(speaker.say("next").samples)
     assert np.array_equal(*takes)
 

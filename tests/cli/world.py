@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from email.utils import format_datetime
 from xml.sax.saxutils import escape
 
-from newsdial.news.feeds import Feed
+from newsdial.news.stories import Feed
 from newsdial.news.subscriptions import Subscriptions
 
 NEWSDIAL = [sys.executable, "-m", "newsdial"]

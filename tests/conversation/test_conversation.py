@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.conversation.memory import Memory
+from newsdial.conversation.conversation import Options, open_conversation
+from newsdial.conversation.profile_store import ListenerDatabase
 
 FEED = """<rss version="2.0"><channel><title>Quay Post</title><item><title>Harbour wall mended in Peru</title>
 <link>https://quay.example/wall</link><description>Masons have finished. Boats are back.</description>
@@ -87,7 +87,7 @@ def test_sample_stories_never_turn_up_among_real_ones(options):
 def test_version_1_of_the_listeners_store_opens_whole(tmp_path):
     with closing(sqlite3.connect(tmp_path / "listener.sqlite")) as store:
         store.executescript((Path(__file__).parent / "listener-1.sql").read_text())
-    with closing(Memory(tmp_path / "listener.sqlite", pytest.fail)) as memory:
+    with closing(ListenerDatabase(tmp_path / "listener.sqlite", pytest.fail)) as memory:
         state = memory.recall()
     assert (state.preferences.followed, state.preferences.muted) == (("Peru",), ("sport",))
     assert state.preferences.saved[0].article == ("Masons have finished.", "Boats are back.")

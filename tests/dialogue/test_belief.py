@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsdial.dialogue.belief import Belief
-from newsdial.dialogue.policy import Choice, Rules, Summary
-from newsdial.dialogue.subjects import about
+from newsdial.dialogue.policy import BeliefSummary, Choice, RulePolicy
+from newsdial.dialogue.queries import about
 from newsdial.slu.acts import Act, Slot
 
 PERU, MALI, CHAD = about("peru"), about("mali"), about("chad")
@@ -65,4 +65,4 @@ def test_a_belief_stays_a_ranked_distribution(turns):
     [(0.9, 0.05, Choice.ACT), (0.5, 0.1, Choice.CONFIRM), (0.45, 0.4, Choice.OFFER_TWO), (0.1, 0.1, Choice.ASK_AGAIN)],
 )
 def test_the_rules_ask_more_the_less_sure_they_are(first, second, choice):
-    assert Rules()(Summary(first, second, 0)) == choice
+    assert RulePolicy()(BeliefSummary(first, second, 0)) == choice

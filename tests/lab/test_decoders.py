@@ -5,9 +5,8 @@ import pytest
 from newsdial.cli.main import main
 from newsdial.cli.options import DECODERS
 from newsdial.lab.corpora import read_corpus
-from newsdial.lab.corpus import Heard, Pair
+from newsdial.lab.corpus import Heard, Pair, Setup
 from newsdial.lab.decoders import train
-from newsdial.lab.decoders.interface import Setup
 from newsdial.lab.decoders.tan import Tan
 from newsdial.lab.evaluation import evaluate
 

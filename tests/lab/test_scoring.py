@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsdial.lab.corpus import Chunk, bio_chunks, bio_tags
+from newsdial.lab.evaluation import FLOOR, Estimate, Marked, Scores
 from newsdial.lab.features import ngrams
-from newsdial.lab.networks import likeliest_paths
-from newsdial.lab.scoring import FLOOR, Estimate, Marked, Scores
+from newsdial.lab.ontology import likeliest_paths
 
 HALF_RIGHT = Marked({"inform", "cheap", "centre"}, {"inform", "north"}, {"inform": 0.9, "north": 0.6, "cheap": 0.4})
 ALL_RIGHT = Marked({"bye"}, {"bye"}, {"bye": 1.0})

@@ -4,15 +4,14 @@ from statistics import fmean
 
 import pytest
 
-from newsdial.conversation.assembly import Options, open_conversation
-from newsdial.dialogue.learned import Learned
-from newsdial.dialogue.policy import Choice, Rules, Summary
-from newsdial.dialogue.scene import Scene
+from newsdial.conversation.conversation import Options, open_conversation
+from newsdial.dialogue.policy import BeliefSummary, Choice, LearnedPolicy, RulePolicy
 from newsdial.dialogue.state import State
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.lab.simulation.learning import learn_policy, reward
 from newsdial.lab.simulation.listener import converse, goals_in, noisy, with_belief, with_top_hypothesis
 from newsdial.slu.acts import Context
-from newsdial.tts.wording import Wording
+from newsdial.tts.normalisation import Normaliser
 
 
 @pytest.fixture(scope="module")
@@ -21,12 +20,15 @@ def world(tmp_path_factory):
     with open_conversation(Options(home, sample=True)) as conversation:
         newsroom, edition = conversation.newsroom, conversation.newsroom.edition
         edition.search = cache(edition.search)
-        yield Scene(State(warned=True), newsroom, edition, Wording(home), conversation.now()), goals_in(edition)
+        yield (
+            TurnContext(State(warned=True), newsroom, edition, Normaliser(home), conversation.now()),
+            goals_in(edition),
+        )
 
 
 def dialogues(world, manager, error_rate, count=600):
-    scene, goals = world
-    return [converse(scene, manager, goals, noisy(error_rate, goals), f"test {n}") for n in range(count)]
+    ctx, goals = world
+    return [converse(ctx, manager, goals, noisy(error_rate, goals), f"test {n}") for n in range(count)]
 
 
 def test_the_channel_garbles_the_share_of_requests_that_it_is_told_to(world):
@@ -37,12 +39,14 @@ def test_the_channel_garbles_the_share_of_requests_that_it_is_told_to(world):
 
 
 def test_without_errors_the_listener_gets_the_story(world):
-    results = dialogues(world, with_belief(Rules()), 0, 100)
+    results = dialogues(world, with_belief(RulePolicy()), 0, 100)
     assert all(result.success and not result.wrong_stories for result in results)
 
 
 def test_the_shipped_policy_fails_less_than_the_top_hypothesis(world):
-    learned, top = (dialogues(world, m, 0.3) for m in (with_belief(Learned.read()), with_top_hypothesis(Rules())))
+    learned, top = (
+        dialogues(world, m, 0.3) for m in (with_belief(LearnedPolicy.read()), with_top_hypothesis(RulePolicy()))
+    )
     assert sum(not result.success for result in learned) < 0.8 * sum(not result.success for result in top)
 
 
@@ -52,10 +56,10 @@ def test_learning_finds_out_to_act_when_sure(world, tmp_path):
     trained, timid = (dialogues(world, with_belief(p), 0.2, 200) for p in (learned, lambda _: Choice.CONFIRM))
     assert fmean(map(reward, trained)) > fmean(map(reward, timid))
     learned.write(tmp_path / "policy.tsv")
-    assert Learned.read(tmp_path / "policy.tsv") == learned
+    assert LearnedPolicy.read(tmp_path / "policy.tsv") == learned
 
 
 def test_the_shipped_policy_acts_when_sure_and_never_when_lost():
-    policy = Learned.read()
-    assert {policy(Summary(first, 0, asked)) for first in (0.8, 0.9, 1) for asked in (0, 3)} == {Choice.ACT}
-    assert Choice.ACT not in {policy(Summary(0.3, second, asked)) for second in (0, 0.2) for asked in (0, 3)}
+    policy = LearnedPolicy.read()
+    assert {policy(BeliefSummary(first, 0, asked)) for first in (0.8, 0.9, 1) for asked in (0, 3)} == {Choice.ACT}
+    assert Choice.ACT not in {policy(BeliefSummary(0.3, second, asked)) for second in (0, 0.2) for asked in (0, 3)}

@@ -125,12 +125,12 @@ def test_a_hub_that_is_down_is_named(hub):
 
 
 def test_optional_models_that_cannot_be_had_are_none(hub):
-    assert models.voice("john") is models.meaning() is None
+    assert models.voice("john") is models.encoder() is None
 
 
 def test_looking_for_a_model_downloads_nothing(hub):
     hub.files["/Xenova/all-MiniLM-L6-v2/resolve/main/onnx/model_quantized.onnx"] = b"weights"
-    assert models.meaning(download=False) is None
+    assert models.encoder(download=False) is None
     assert hub.downloads == 0
 
 

@@ -5,10 +5,9 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from xml.sax.saxutils import escape
 
-from newsdial.news.editing import read_contents
-from newsdial.news.feeds import Feed
+from newsdial.news.ingest.feed_reader import read_contents
 from newsdial.news.newsroom import Newsroom
-from newsdial.news.stories import Query
+from newsdial.news.stories import Feed, Query
 from newsdial.news.subscriptions import Subscriptions
 
 NOW = datetime(2026, 8, 13, 14, tzinfo=UTC)

@@ -9,9 +9,8 @@ import soundfile
 from benchmarks.loopback import Page
 from newsdial.errors import Problem
 from newsdial.news import bulletins
-from newsdial.news.extraction import article_text
-from newsdial.news.feeds import Feed
-from newsdial.news.stories import Query
+from newsdial.news.ingest.extraction import article_text
+from newsdial.news.stories import Feed, Query
 from tests.news.made_up import NOW, PROSE, item, opened, page, rss
 
 
@@ -58,7 +57,7 @@ def test_with_no_page_to_be_had_there_is_only_the_summary(tmp_path, site):
 
 
 def test_with_only_files_nothing_is_fetched(tmp_path, site, monkeypatch):
-    monkeypatch.setattr("newsdial.news.web.is_public", lambda number: True)
+    monkeypatch.setattr("newsdial.news.ingest.http.is_public", lambda number: True)
     (feed := tmp_path / "gull.xml").write_bytes(rss(item("Pier is late", link=site.put("/pier", page()))))
     with opened(tmp_path, feed) as newsroom:
         assert newsroom.article(first_story(newsroom)) == ()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.news import cleaning, markup
+from newsdial.news.ingest import cleaning, markup
 from newsdial.text import printable
 from tests.news.made_up import PROSE, item, read, rss
 

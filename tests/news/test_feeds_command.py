@@ -5,8 +5,8 @@ import pytest
 from newsdial.cli.main import main
 from newsdial.names import known_names
 from newsdial.news.catalogue import catalogue
-from newsdial.news.feeds import Feed
-from newsdial.news.opml import read_opml
+from newsdial.news.ingest.opml import read_opml
+from newsdial.news.stories import Feed
 from tests.news.made_up import item, rss, subscribe_to_only
 
 OPML = """<?xml version="1.0" encoding="UTF-8"?><opml version="1.0"><body><outline text="Sport">

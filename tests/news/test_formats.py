@@ -2,13 +2,14 @@ import gzip
 import json
 from datetime import UTC, datetime
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.news import limits
-from newsdial.news.limits import Refusal
+from newsdial.news.ingest import limits
+from newsdial.news.ingest.limits import Refusal
 from tests.news.made_up import item, read, rss
 
 WHEN = datetime(2026, 8, 13, 9, tzinfo=UTC)
@@ -103,7 +104,7 @@ def test_a_mangled_feed_is_read_or_refused(kind, start, length, noise):
 
 def test_real_feeds_all_load_but_for_the_error_page(shared_data):
     refused = []
-    for path in shared_data.glob("feeds/*/*"):
+    for path in filter(Path.is_file, shared_data.glob("feeds/**/*")):
         try:
             assert read(path.read_bytes(), str(path)).items or "empty" in path.name
         except Refusal:

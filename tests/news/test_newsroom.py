@@ -6,10 +6,9 @@ import pytest
 
 from benchmarks.loopback import Page
 from newsdial.errors import Problem
-from newsdial.news import presses
-from newsdial.news.feeds import Feed
-from newsdial.news.rounds import refresh_now
-from newsdial.news.stories import Query
+from newsdial.news.ingest import scheduler
+from newsdial.news.ingest.scheduler import refresh_now
+from newsdial.news.stories import Feed, Query
 from tests.news.made_up import NOW, item, opened, rss, subscribe_to_only, titles
 
 
@@ -124,7 +123,7 @@ def test_a_dropped_outlet_goes_at_once_and_can_be_brought_back(subscribed):
 
 
 def test_news_fetched_by_another_instance_is_noticed(subscribed, site, monkeypatch):
-    monkeypatch.setattr(presses, "_TICK", 0.01)
+    monkeypatch.setattr(scheduler, "_TICK", 0.01)
     with opened(subscribed) as newsroom:
         before = newsroom.edition
         site.put("/gull", rss(item("Storm nears")))

@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 
 from newsdial.errors import Problem
-from newsdial.news.feeds import Feed
-from newsdial.news.refresh import read_files
-from newsdial.news.shelf import Shelf
-from newsdial.news.stories import Query
+from newsdial.news.ingest.refresh import read_files
+from newsdial.news.ingest.worker_process import WorkerProcess
+from newsdial.news.store import RecoveringStore
+from newsdial.news.stories import Feed, Query
 from newsdial.news.subscriptions import Subscriptions
-from newsdial.news.worker import Worker
 from tests.news.made_up import NOW, item, opened, rss, titles
 
 
@@ -53,10 +52,10 @@ def test_a_home_that_cannot_be_written_still_gives_news_from_the_web(tmp_path, s
 def test_on_a_full_disk_the_news_carries_on_in_memory(tmp_path, feed):
     feed.write_bytes(rss(*(item(f"Tide table {number}") for number in range(300))))
     notices = []
-    with closing(Shelf(tmp_path / "news.sqlite", notices.append)) as shelf:
-        shelf.store.db.execute("PRAGMA max_page_count = 1")
-        shelf.mending(lambda store: read_files(store, [Feed(str(feed))], NOW))
-        assert shelf.store.db.execute("SELECT count(*) FROM stories").fetchone() == (300,)
+    with closing(RecoveringStore(tmp_path / "news.sqlite", notices.append)) as stored:
+        stored.store.db.execute("PRAGMA max_page_count = 1")
+        stored.with_recovery(lambda store: read_files(store, [Feed(str(feed))], NOW))
+        assert stored.store.db.execute("SELECT count(*) FROM stories").fetchone() == (300,)
     assert len(notices) == 1 and "disk is full" in notices[0]
 
 
@@ -78,7 +77,7 @@ def test_the_files_of_version_1_still_open(tmp_path):
 
 
 def test_a_worker_passes_on_results_and_faults_and_outlives_a_crash():
-    with closing(Worker()) as worker:
+    with closing(WorkerProcess()) as worker:
         with pytest.raises(ValueError, match="must not be zero"):
             list(worker.run(range, 0, 1, 0))
         with pytest.raises(Problem, match="stopped"):
@@ -90,8 +89,8 @@ def test_a_worker_passes_on_results_and_faults_and_outlives_a_crash():
 def test_a_busy_worker_dies_with_its_parent(site):
     program = """
 import os, time
-from newsdial.news.worker import Worker
-for pid in Worker().run(eval, "map(lambda step: step(), [__import__('os').getpid, __import__('signal').pause])"):
+from newsdial.news.ingest.worker_process import WorkerProcess
+for pid in WorkerProcess().run(eval, "map(lambda step: step(), [__import__('os').getpid, __import__('signal').pause])"):
     print(pid, flush=True)
 """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:

@@ -6,14 +6,14 @@ import socket
 import pytest
 
 from benchmarks.loopback import Page
-from newsdial.news import web
-from newsdial.news.limits import Limit, Refusal
+from newsdial.news.ingest import http
+from newsdial.news.ingest.limits import Limit, Refusal
 
 LOOPBACK = "127.0.0.1"
 
 
 def fetch(address, trusted=(LOOPBACK,), seconds=10):
-    return web.fetch(web.Request(address, Limit(1, seconds), trusted))
+    return http.fetch(http.Request(address, Limit(1, seconds), trusted))
 
 
 @pytest.fixture(autouse=True)
@@ -103,12 +103,12 @@ def test_a_bad_answer_is_refused_with_its_cause(site, page, cause):
     ],
 )
 def test_private_numbers_are_known_in_every_spelling(number):
-    assert not web.is_public(number)
+    assert not http.is_public(number)
 
 
 @pytest.mark.parametrize("number", ["93.184.216.34", "2606:2800::1", "64:ff9b::5db8:d822"])
 def test_public_numbers_pass(number):
-    assert web.is_public(number)
+    assert http.is_public(number)
 
 
 def test_a_private_host_is_called_only_if_the_listener_chose_it(site):
@@ -126,14 +126,14 @@ def test_a_redirect_cannot_lead_to_another_private_host(site, monkeypatch):
 
 
 def test_one_private_answer_from_dns_is_enough_to_refuse(site, monkeypatch):
-    monkeypatch.setattr(web, "is_public", lambda number: number == LOOPBACK)
+    monkeypatch.setattr(http, "is_public", lambda number: number == LOOPBACK)
     fake_dns(monkeypatch, [LOOPBACK, "10.1.2.3"])
     with pytest.raises(Refusal, match="private address"):
         fetch(f"http://gazette.example:{site.server_port}/", trusted=())
 
 
 def test_dns_is_asked_once_so_that_it_cannot_change_its_answer(site, monkeypatch):
-    monkeypatch.setattr(web, "is_public", lambda number: number == LOOPBACK)
+    monkeypatch.setattr(http, "is_public", lambda number: number == LOOPBACK)
     unasked = fake_dns(monkeypatch, [LOOPBACK], ["10.1.2.3"])
     site.put("/", b"news")
     assert fetch(host := f"http://gazette.example:{site.server_port}/", trusted=()).body == b"news"
@@ -141,7 +141,7 @@ def test_dns_is_asked_once_so_that_it_cannot_change_its_answer(site, monkeypatch
 
 
 def test_a_proxy_is_given_the_name(site, monkeypatch):
-    monkeypatch.setattr(web, "getproxies", lambda: {"http": site.address("")})
+    monkeypatch.setattr(http, "getproxies", lambda: {"http": site.address("")})
     fake_dns(monkeypatch, [])
     site.put("http://gazette.example/", b"news")
     assert fetch("http://gazette.example/", trusted=()).body == b"news"

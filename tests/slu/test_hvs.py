@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from newsdial.errors import Problem
 from newsdial.slu.hvs.annotation import Concept, expand, parse
+from newsdial.slu.hvs.chart import Chart
 from newsdial.slu.hvs.definition import read_definition, write_definition
 from newsdial.slu.hvs.examples import Example
-from newsdial.slu.hvs.lexicon import Entry, Lexicon
+from newsdial.slu.hvs.lexicon import Lexicon, LexiconEntry
 from newsdial.slu.hvs.model import END, FINAL, START, UNKNOWN
-from newsdial.slu.hvs.search import Chart
 from newsdial.slu.hvs.training import expectation_maximisation, train
 
 SENTENCES = {
@@ -27,7 +27,7 @@ SENTENCES = {
     "stop please": "STOP(NOW)",
 }
 EXAMPLES = [Example(tuple(text.split()), parse(annotation, {"CITY"})) for text, annotation in SENTENCES.items()]
-CITIES = [Entry("CITY", tuple(city.split()), city, 0.25) for city in ("rome", "oslo", "new york", "york")]
+CITIES = [LexiconEntry("CITY", tuple(city.split()), city, 0.25) for city in ("rome", "oslo", "new york", "york")]
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from newsdial.names import known_names
-from newsdial.slu.classes import ENTITIES
+from newsdial.slu.lexical_classes import ENTITIES
 
 TITLES = ("Why the ferry sank with 200 aboard", "Stop the boats policy faces court test", "Eclipse draws crowds")
 

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from newsdial.asr.hypotheses import Recognition
 from newsdial.cli.main import main
 from newsdial.errors import Problem
-from newsdial.slu import phrasings, trained, training
+from newsdial.slu import model_io
 from newsdial.slu.acts import Context
-from newsdial.slu.classes import class_names
 from newsdial.slu.decoder import load_decoder
-from newsdial.slu.phrasings import read_phrasings
-from newsdial.slu.templates import parse_template
+from newsdial.slu.grammar import phrasings
+from newsdial.slu.grammar.phrasings import read_phrasings
+from newsdial.slu.grammar.templates import parse_template
+from newsdial.slu.lexical_classes import class_names
 
 
 def write(home, name, text, encoding="utf-8"):
@@ -30,13 +31,13 @@ def meaning(home, text):
 
 @pytest.fixture
 def brief_training(monkeypatch):
-    monkeypatch.setattr(training, "HVS_SENTENCES", 1500)
-    monkeypatch.setattr(training, "DETECTOR_SENTENCES", 8000)
-    monkeypatch.setattr(training, "ITERATIONS", 3)
+    monkeypatch.setattr(model_io, "HVS_SENTENCES", 1500)
+    monkeypatch.setattr(model_io, "CLASSIFIER_SENTENCES", 8000)
+    monkeypatch.setattr(model_io, "ITERATIONS", 3)
 
 
 def test_the_shipped_decoder_was_trained_on_the_shipped_phrasings():
-    assert trained.is_current(trained.SHIPPED, None), "run newsdial train"
+    assert model_io.is_current(model_io.SHIPPED, None), "run newsdial train"
 
 
 def test_a_listener_adds_a_phrasing_trains_and_uses_it_and_training_is_repeatable(tmp_path, brief_training):
@@ -44,9 +45,9 @@ def test_a_listener_adds_a_phrasing_trains_and_uses_it_and_training_is_repeatabl
     assert meaning(home, "onward ho") != "NEXT()"
     assert main(["train", "--home", str(home)]) == 0
     assert meaning(home, "onward ho") == "NEXT()"
-    first = {path.name: path.read_bytes() for path in trained.own_folder(home).iterdir()}
+    first = {path.name: path.read_bytes() for path in model_io.own_folder(home).iterdir()}
     main(["train", "--home", str(home)])
-    assert {path.name: path.read_bytes() for path in trained.own_folder(home).iterdir()} == first
+    assert {path.name: path.read_bytes() for path in model_io.own_folder(home).iterdir()} == first
 
 
 def test_a_listeners_name_needs_no_training(tmp_path):
@@ -56,7 +57,7 @@ def test_a_listeners_name_needs_no_training(tmp_path):
 
 @pytest.mark.parametrize("file", ["hvs.txt", "detector.npz"])
 def test_a_damaged_decoder_names_the_remedy(tmp_path, file):
-    folder = shutil.copytree(trained.SHIPPED, trained.own_folder(write(tmp_path, "grammars/mine.txt", "NEXT:\nho")))
+    folder = shutil.copytree(model_io.SHIPPED, model_io.own_folder(write(tmp_path, "grammars/mine.txt", "NEXT:\nho")))
     (folder / file).write_bytes((folder / file).read_bytes()[:50_000])
     with pytest.raises(Problem, match="Run newsdial train"):
         load_decoder(tmp_path)

@@ -10,9 +10,8 @@ from newsdial import models
 from newsdial.errors import Problem
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Sound
-from newsdial.tts.narrator import Narrator, open_voice
-from newsdial.tts.timing import seconds_to_say
-from newsdial.tts.voices import SYSTEM, voice_names
+from newsdial.tts.synthesiser import Synthesiser, open_voice
+from newsdial.tts.voices import SYSTEM, seconds_to_say, voice_names
 
 NEWS = (
     "The council has agreed to repair the harbour wall before the winter storms arrive, "
@@ -29,10 +28,10 @@ def voice(request):
 
 
 @pytest.fixture(scope="module")
-def narrator(tmp_path_factory):
-    with Narrator(tmp_path_factory.mktemp("home")) as narrator:
-        yield narrator
-        assert narrator.notices() == []
+def synthesiser(tmp_path_factory):
+    with Synthesiser(tmp_path_factory.mktemp("home")) as synthesiser:
+        yield synthesiser
+        assert synthesiser.notices() == []
 
 
 @pytest.fixture(scope="module")
@@ -48,24 +47,24 @@ def hear(vosk_model):
 
 
 @pytest.mark.parametrize("rate", [120, 175, 450])
-def test_a_voice_keeps_to_the_rate(narrator, voice, rate):
+def test_a_voice_keeps_to_the_rate(synthesiser, voice, rate):
     settings = Settings(voice=voice, words_per_minute=rate)
-    assert narrator.render(NEWS, settings).seconds == pytest.approx(seconds_to_say(NEWS, settings), rel=0.2)
+    assert synthesiser.render(NEWS, settings).seconds == pytest.approx(seconds_to_say(NEWS, settings), rel=0.2)
 
 
-def test_speech_begins_at_once_and_keeps_its_first_word(narrator, voice, hear):
-    sound = narrator.render("No survivors were found.", Settings(voice=voice, volume=10))
+def test_speech_begins_at_once_and_keeps_its_first_word(synthesiser, voice, hear):
+    sound = synthesiser.render("No survivors were found.", Settings(voice=voice, volume=10))
     assert 0.01 < np.abs(sound.samples[: sound.rate // 10]).max() <= np.abs(sound.samples).max() < 1
     assert hear(sound, ["no survivors were found", "survivors were found"]) == "no survivors were found"
 
 
-def test_every_letter_is_clear_at_any_speed(narrator, voice, hear):
-    sound = narrator.render("L, Y, E, L, L.", Settings(voice=voice, words_per_minute=450), letters=True)
+def test_every_letter_is_clear_at_any_speed(synthesiser, voice, hear):
+    sound = synthesiser.render("L, Y, E, L, L.", Settings(voice=voice, words_per_minute=450), letters=True)
     assert hear(sound, list("aeilmorsuy")) == "l y e l l"
 
 
-def test_nothing_to_say_is_no_sound(narrator, voice):
-    assert narrator.render("🎉 ...", Settings(voice=voice)).seconds == 0
+def test_nothing_to_say_is_no_sound(synthesiser, voice):
+    assert synthesiser.render("🎉 ...", Settings(voice=voice)).seconds == 0
 
 
 class FakeVoice:
@@ -93,7 +92,7 @@ def fakes():
 
 @pytest.fixture
 def faked(tmp_path, fakes):
-    return Narrator(tmp_path, lambda name: fakes.get(name) or open_voice(name))
+    return Synthesiser(tmp_path, lambda name: fakes.get(name) or open_voice(name))
 
 
 def test_a_phrase_is_rendered_once_however_much_is_read_between(faked, fakes):

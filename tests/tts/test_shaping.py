@@ -3,8 +3,8 @@ import pytest
 
 from newsdial.settings import Settings
 from newsdial.sound import Sound
-from newsdial.tts.shaping import at_volume, hastened, trimmed
-from newsdial.tts.timing import pause_before
+from newsdial.tts.shaping import at_volume, time_stretched, trimmed
+from newsdial.tts.voices import pause_before
 
 RATE = 22050
 
@@ -15,7 +15,7 @@ def tone(size=0.3, seconds=1):
 
 @pytest.mark.parametrize("speed", [0.8, 1.5, 2.5])
 def test_speed_changes_the_length_and_not_the_pitch(speed):
-    sound = hastened(tone(seconds=2), speed)
+    sound = time_stretched(tone(seconds=2), speed)
     spectrum = np.abs(np.fft.rfft(sound.samples))
     assert sound.seconds == pytest.approx(2 / speed, abs=0.03)
     assert spectrum.argmax() / sound.seconds == pytest.approx(180, abs=3)
@@ -33,7 +33,7 @@ def test_silence_is_trimmed_from_both_ends():
 
 @pytest.mark.parametrize("length", [0, 1, 500])
 def test_silence_comes_to_nothing(length):
-    assert hastened(trimmed(Sound(np.zeros(length, np.float32), RATE)), 2).seconds == 0
+    assert time_stretched(trimmed(Sound(np.zeros(length, np.float32), RATE)), 2).seconds == 0
 
 
 def test_pauses_follow_the_structure_and_the_setting():

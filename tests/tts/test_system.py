@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from newsdial.errors import Problem
-from newsdial.tts.system import WORKER, SystemVoice
+from newsdial.tts.system_voice import WORKER, SystemVoice
 from newsdial.tts.system_worker import choose_english
 
 

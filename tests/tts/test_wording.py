@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.tts.wording import Wording
+from newsdial.tts.normalisation import Normaliser
 
 SAID = """
 Mr. Okoro Jr. paid $2.5m in 1987 for a Henry VIII letter. => Mister Okoro Junior paid two point five million dollars in nineteen eighty-seven for a Henry the Eighth letter.
@@ -76,7 +76,7 @@ Goal! ⚽🎉 #CupFinal => Goal! hashtag Cup Final
 
 @pytest.fixture(scope="module")
 def wording(tmp_path_factory):
-    return Wording(tmp_path_factory.mktemp("home"))
+    return Normaliser(tmp_path_factory.mktemp("home"))
 
 
 @pytest.mark.parametrize(("written", "said"), [line.split(" => ") for line in SAID.strip().splitlines()])
@@ -105,7 +105,7 @@ def test_a_figure_of_any_length_is_said(wording):
 
 def with_pronunciations(home, text, encoding="utf-8"):
     (home / "pronunciations.txt").write_bytes(text.encode(encoding))
-    return Wording(home)
+    return Normaliser(home)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,1 +1,1 @@
-"""One function for each dialogue act, from a scene and an act to the next state."""
+"""One function for each dialogue act, from a turn's context and an act to the next state."""

@@ -7,12 +7,11 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from newsdial.dialogue.handlers.reading import article_of
-from newsdial.dialogue.passages import body, headline, summary
-from newsdial.dialogue.phrases import age, duration, outlet_name, phrase, say
+from newsdial.dialogue.nlg import age, body, duration, headline, outlet_name, phrase, say, summary
+from newsdial.dialogue.queries import named
 from newsdial.dialogue.reply import Line
-from newsdial.dialogue.scene import Lines, Scene
 from newsdial.dialogue.state import State, Track
-from newsdial.dialogue.subjects import named
+from newsdial.dialogue.turn_context import Lines, TurnContext
 from newsdial.news.stories import Story
 from newsdial.slu.acts import Act
 from newsdial.text import words
@@ -22,16 +21,16 @@ _SAME_NAME = 65  # of 100; loose, since a name that needs spelling is seldom rec
 _LONGEST_SPELLING = 60
 
 
-def where(scene: Scene, act: Act) -> State:
-    state = scene.state
+def where(ctx: TurnContext, act: Act) -> State:
+    state = ctx.state
     if state.track is None or state.story is None:
-        return scene.tell("answer", say("where.nowhere"))
+        return ctx.tell("answer", say("where.nowhere"))
     lines: Lines = ()
     if state.listing and state.story in state.listing.offered:
         number = state.listing.stories.index(state.story) + 1
         lines += say("where.in_list", number=number, subject=state.listing.subject)
     lines += (replace(headline(state.story), opens=""),)
-    return scene.interject("answer", lines + _within(state.track))
+    return ctx.interject("answer", lines + _within(state.track))
 
 
 def _within(track: Track) -> Lines:
@@ -45,47 +44,47 @@ def _within(track: Track) -> Lines:
     return say(f"where.in_{track.kind}", number=sum(start <= track.cursor for start in starts), count=len(starts))
 
 
-def length(scene: Scene, story: Story) -> State:
-    track = scene.state.track
+def length(ctx: TurnContext, story: Story) -> State:
+    track = ctx.state.track
     if track and track.kind in ("article", "run") and not track.finished:
-        whole, left = (duration(scene.seconds(part)) for part in (track.lines, track.lines[track.cursor :]))
-        return scene.interject("answer", say("length.playing", whole=whole, left=left))
-    article = body(story, article_of(scene, story))
-    time = duration(scene.seconds(article or (headline(story), *summary(story))))
-    return scene.interject("answer", say("length.article" if article else "length.summary", time=time))
+        whole, left = (duration(ctx.seconds(part)) for part in (track.lines, track.lines[track.cursor :]))
+        return ctx.interject("answer", say("length.playing", whole=whole, left=left))
+    article = body(story, article_of(ctx, story))
+    time = duration(ctx.seconds(article or (headline(story), *summary(story))))
+    return ctx.interject("answer", say("length.article" if article else "length.summary", time=time))
 
 
-def who_reported(scene: Scene, story: Story) -> State:
-    return scene.interject("answer", _on(story, say("story.reported_by", outlet=outlet_name(story.outlet))))
+def who_reported(ctx: TurnContext, story: Story) -> State:
+    return ctx.interject("answer", _on(story, say("story.reported_by", outlet=outlet_name(story.outlet))))
 
 
-def when_reported(scene: Scene, story: Story) -> State:
-    then = story.published.astimezone(scene.now.tzinfo)
-    day = f"{then:%A} {then.day} {then:%B}" + (f" {then.year}" if then.year != scene.now.year else "")
+def when_reported(ctx: TurnContext, story: Story) -> State:
+    then = story.published.astimezone(ctx.now.tzinfo)
+    day = f"{then:%A} {then.day} {then:%B}" + (f" {then.year}" if then.year != ctx.now.year else "")
     time = f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
     key = "story.reported_at" if story.dated else "story.first_seen"
-    return scene.interject("answer", _on(story, say(key, age=age(then, scene.now), day=day, time=time)))
+    return ctx.interject("answer", _on(story, say(key, age=age(then, ctx.now), day=day, time=time)))
 
 
 def _on(story: Story, lines: Lines) -> Lines:
     return tuple(replace(line, story=story) for line in lines)
 
 
-def spell(scene: Scene, act: Act) -> State:
+def spell(ctx: TurnContext, act: Act) -> State:
     phonetic = act.type == "SPELL_PHONETIC"
     wanted = " ".join(named(act))
-    just_spelled = scene.state.spelled if phonetic and not wanted else ""
-    name = (just_spelled or _name_meant(scene, act) or (wanted if scene.typed else ""))[:_LONGEST_SPELLING]
+    just_spelled = ctx.state.spelled if phonetic and not wanted else ""
+    name = (just_spelled or _name_meant(ctx, act) or (wanted if ctx.typed else ""))[:_LONGEST_SPELLING]
     if not words(name):
-        return scene.tell("empty", say("spell.not_found", name=wanted) if wanted else say("spell.no_name"))
+        return ctx.tell("empty", say("spell.not_found", name=wanted) if wanted else say("spell.no_name"))
     spellings = tuple(_spelling(word, phonetic) for word in words(name))
-    scene, hint = scene.having(spelled=name, halted=True).hint("phonetic" if not phonetic else "resume")
-    return scene.tell("answer", say("spell.opening", name=name) + spellings + hint)
+    ctx, hint = ctx.with_state(spelled=name, halted=True).hint("phonetic" if not phonetic else "resume")
+    return ctx.tell("answer", say("spell.opening", name=name) + spellings + hint)
 
 
-def _name_meant(scene: Scene, act: Act) -> str:
+def _name_meant(ctx: TurnContext, act: Act) -> str:
     """The name just read that is most like the one asked for, or the last one read."""
-    recent = _recent_names(scene)
+    recent = _recent_names(ctx)
     said = " ".join(slot.words or str(slot.value) for slot in act.slots)
     if not said:
         return next(iter(recent), "")
@@ -100,13 +99,13 @@ def _likeness(name: str, said: str) -> float:
     return fuzz.ratio("".join(words(name)), "".join(words(said)))
 
 
-def _recent_names(scene: Scene) -> list[str]:
+def _recent_names(ctx: TurnContext) -> list[str]:
     """Latest first. A lone capitalised word that opens a sentence is seldom a name, so those come last."""
-    track, story = scene.state.track, scene.state.story
+    track, story = ctx.state.track, ctx.state.story
     lines = ((headline(story),) if story else ()) + (track.lines[: track.cursor + 1] if track else ())
     found = [match for line in lines for match in _CAPITALISED.finditer(line.text)][::-1]
     found.sort(key=lambda match: match.start() == 0 and " " not in match[0])
-    outlets = set(scene.edition.outlets)
+    outlets = set(ctx.edition.outlets)
     return [match[0].removeprefix("The ") for match in found if match[0] not in outlets]
 
 

@@ -6,7 +6,7 @@ from zlib import error as BadCompression
 from newsdial.errors import Problem
 from newsdial.lab.corpora import atis, dstc2, news
 from newsdial.lab.corpus import Corpus
-from newsdial.paths import GRAMMARS
+from newsdial.language import GRAMMARS
 
 
 def read_corpus(folder: Path, home: Path | None) -> Corpus:

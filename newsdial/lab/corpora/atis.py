@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from newsdial.errors import Problem
-from newsdial.lab.corpus import Corpus, Utterance, bio_chunks
-from newsdial.text import numbered_lines
+from newsdial.files import numbered_lines
+from newsdial.lab.corpus import Corpus, Labelled, bio_chunks
 
 FILES = ("train.tsv", "test.tsv")
 _HEADER = ["words", "tags", "intent"]
@@ -15,13 +15,13 @@ def read(folder: Path) -> Corpus:
     return Corpus("ATIS", train, test, scores_acts=False)
 
 
-def _utterances(path: Path) -> list[Utterance]:
+def _utterances(path: Path) -> list[Labelled]:
     lines = ((number, line) for number, line in numbered_lines(path) if line.lower().split() != _HEADER)
     return [_utterance(line, f"{path}, line {number}") for number, line in lines]
 
 
-def _utterance(line: str, place: str) -> Utterance:
+def _utterance(line: str, place: str) -> Labelled:
     match [column.split() for column in line.split("\t")]:
         case [words, tags, [intent]] if len(words) == len(tags):
-            return Utterance.marked(tuple(map(str.lower, words)), (intent,), list(bio_chunks(tags)))
+            return Labelled.marked(tuple(map(str.lower, words)), (intent,), list(bio_chunks(tags)))
     raise Problem(f"{place}: a line must have words, one tag for each word, and an intent, with tabs between.")

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from newsdial.asr.network import Bin
+from newsdial.asr.confusion_network import Bin
 from newsdial.errors import Problem
-from newsdial.lab.corpus import Corpus, Heard, Pair, Utterance
+from newsdial.files import read_text
+from newsdial.lab.corpus import Corpus, Heard, Labelled, Pair
 from newsdial.lab.ontology import Ontology
-from newsdial.slu.hvs.lexicon import Entry
+from newsdial.slu.hvs.lexicon import LexiconEntry
 from newsdial.slu.hvs.model import END, START
-from newsdial.text import read_text
 
 FILES = ("train.jsonl.gz", "dev.jsonl.gz", "ontology.json")
 # Other words for a value, from the training set's transcripts.
@@ -43,10 +43,12 @@ def _ontology(path: Path) -> Ontology:
         values = [(kind, value) for kind, some in json.loads(read_text(path))["informable"].items() for value in some]
     except (ValueError, LookupError, TypeError) as error:
         raise Problem(f"{path} is not a DSTC2 ontology: {error!r}.") from error
-    return Ontology(Entry(kind, tuple(form.split()), v) for kind, v in values for form in (v, *_ALIASES.get(v, ())))
+    return Ontology(
+        LexiconEntry(kind, tuple(form.split()), v) for kind, v in values for form in (v, *_ALIASES.get(v, ()))
+    )
 
 
-def _utterances(path: Path) -> Iterator[Utterance]:
+def _utterances(path: Path) -> Iterator[Labelled]:
     with gzip.open(path) as lines:
         for number, line in enumerate(lines, 1):
             try:
@@ -55,7 +57,7 @@ def _utterances(path: Path) -> Iterator[Utterance]:
                 raise Problem(f"{path}, line {number}: this is not a DSTC2 turn: {error!r}.") from error
 
 
-def _utterance(turn: _Record) -> Utterance:
+def _utterance(turn: _Record) -> Labelled:
     nbest = tuple((tuple(text.split()), math.exp(score)) for text, score in turn["nbest"]) or (((), 1.0),)
     network = tuple(arcs for arcs in map(_bin, turn["cnet"]) if dict(arcs).get("", 0) < _NEARLY_EMPTY)
     items = _items(turn["semantics"])
@@ -63,7 +65,7 @@ def _utterance(turn: _Record) -> Utterance:
     pairs = {Pair(f"{act}.{slot}", value) for act, slot, value in items if _names_a_value(slot, value)}
     acts = sorted({" ".join(item).strip() for item in items if not _names_a_value(*item[1:])})
     heard = Heard(nbest, network, _context(turn["system_acts"]))
-    return Utterance(heard, tuple(turn["transcript"].split()), tuple(acts), frozenset(pairs))
+    return Labelled(heard, tuple(turn["transcript"].split()), tuple(acts), frozenset(pairs))
 
 
 def _bin(arcs: Sequence[tuple[str, float]]) -> Bin:

@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 from string import ascii_lowercase
 
-from newsdial.lab.corpus import Chunk, Corpus, Utterance
-from newsdial.slu.classes import ENTITIES, class_names
+from newsdial.lab.corpus import Chunk, Corpus, Labelled
+from newsdial.slu.grammar.phrasings import Phrasing, Phrasings, read_phrasings
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN
-from newsdial.slu.phrasings import Phrasing, Phrasings, read_phrasings
+from newsdial.slu.lexical_classes import ENTITIES, class_names
 
 _TRAIN, _TEST = 20_000, 2_000
 _HELD_OUT = 6  # one phrasing in so many of each frame's
@@ -36,7 +36,7 @@ def read_all(home: Path | None) -> Corpus:
     return Corpus("news", _sample(read_phrasings(home), _TRAIN, home), ())
 
 
-def _sample(phrasings: Phrasings, count: int, home: Path | None) -> list[Utterance]:
+def _sample(phrasings: Phrasings, count: int, home: Path | None) -> list[Labelled]:
     examples = phrasings.examples(count, 0, class_names(home))
     random = Random(0)
     random.shuffle(examples)
@@ -44,7 +44,7 @@ def _sample(phrasings: Phrasings, count: int, home: Path | None) -> list[Utteran
     def made_up(word: str) -> str:
         return "".join(random.choices(ascii_lowercase, k=random.randint(4, 9))) if _RARE.fullmatch(word) else word
 
-    return [Utterance.marked(tuple(map(made_up, e.words)), (e.annotation.name,), list(_chunks(e))) for e in examples]
+    return [Labelled.marked(tuple(map(made_up, e.words)), (e.annotation.name,), list(_chunks(e))) for e in examples]
 
 
 def _chunks(example: Example) -> Iterator[Chunk]:

@@ -1,11 +1,10 @@
 """The decoders by name. Each is imported only when it is wanted, as JAX is slow to load."""
 
 from newsdial.errors import Problem
-from newsdial.lab.corpus import Corpus
-from newsdial.lab.decoders.interface import Decoder, Setup
+from newsdial.lab.corpus import Corpus, LabDecoder, Setup
 
 
-def train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
+def train(name: str, corpus: Corpus, setup: Setup) -> LabDecoder:
     try:
         return _train(name, corpus, setup)
     except ModuleNotFoundError as error:
@@ -13,7 +12,7 @@ def train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
         raise Problem(f"The {name} decoder needs {error.name}, which comes with the lab extra. {remedy}") from error
 
 
-def _train(name: str, corpus: Corpus, setup: Setup) -> Decoder:
+def _train(name: str, corpus: Corpus, setup: Setup) -> LabDecoder:
     from newsdial.lab.decoders import crf, flat, hvs, svm
     from newsdial.lab.decoders.tagging import TaggingDecoder, Training
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from newsdial.lab.corpus import Chunk, kind_of
 from newsdial.lab.decoders.tagging import Lesson
-from newsdial.lab.networks import Network, best_words, certain, likeliest_paths
-from newsdial.lab.ontology import STRANGE, Ontology, shape
+from newsdial.lab.ontology import STRANGE, Network, Ontology, best_words, certain, likeliest_paths, shape
 from newsdial.slu.hvs.annotation import Concept
 from newsdial.slu.hvs.examples import Example
-from newsdial.slu.hvs.lexicon import Entry, Lexicon, Span, Words
+from newsdial.slu.hvs.lexicon import Lexicon, LexiconEntry, Span
 from newsdial.slu.hvs.model import UNKNOWN_WORDS
+from newsdial.text import Words
 
 ROOT = "S"
 GAP = "_"  # a state pushes one concept a word, so a value needs a word before it to push its role
@@ -45,7 +45,9 @@ class Annotated:
         forms = Counter((kind_of(slot), form) for _, said in self._sentences for slot, form in said)
         forms.update((entry.kind, entry.form) for entry in ontology.entries if not ontology.is_open)
         sizes = Counter(kind for kind, _ in forms.elements())
-        self._lexicon = Lexicon(Entry(kind, form, "", count / sizes[kind]) for (kind, form), count in forms.items())
+        self._lexicon = Lexicon(
+            LexiconEntry(kind, form, "", count / sizes[kind]) for (kind, form), count in forms.items()
+        )
         # Good-Turing: a class takes new values as often as it had values that came only once.
         once = Counter(kind for (kind, _), count in forms.items() if count == 1 and ontology.is_open)
         self._novelty = {kind: count / sizes[kind] for kind, count in once.items()}

@@ -8,12 +8,10 @@ from tempfile import TemporaryDirectory
 import pycrfsuite
 from tqdm import tqdm
 
-from newsdial.lab.corpus import Chunk, bio_chunks, bio_tags
-from newsdial.lab.decoders.interface import Setup
+from newsdial.lab.corpus import Chunk, Setup, bio_chunks, bio_tags
 from newsdial.lab.decoders.tagging import Lesson
 from newsdial.lab.features import Features, of_bins, prefixed
-from newsdial.lab.networks import Network
-from newsdial.lab.ontology import Ontology
+from newsdial.lab.ontology import Network, Ontology
 
 _ITERATIONS = 60
 _SETTINGS = {"c1": 0.02, "c2": 0.02, "max_iterations": _ITERATIONS}

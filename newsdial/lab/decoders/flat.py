@@ -7,17 +7,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from newsdial.lab.corpus import Chunk
+from newsdial.lab.corpus import Chunk, Setup
 from newsdial.lab.decoders.abstract import ROOT, Annotated, Filled
-from newsdial.lab.decoders.interface import Setup
 from newsdial.lab.decoders.tagging import Lesson
-from newsdial.lab.networks import Network
-from newsdial.lab.ontology import Ontology
+from newsdial.lab.ontology import Network, Ontology
 from newsdial.slu.hvs.annotation import Concept
-from newsdial.slu.hvs.examples import Corpus
-from newsdial.slu.hvs.lexicon import Span, Words
+from newsdial.slu.hvs.examples import TrainingSet
+from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import FINAL, Floats
 from newsdial.slu.hvs.training import Counts, flat_start, forward_backward, maximise, smooth
+from newsdial.text import Words
 
 _ITERATIONS = 12
 _MOVE_PRIOR = 0.01
@@ -26,7 +25,7 @@ _MOVE_PRIOR = 0.01
 class FlatTagger:
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
         self._annotated = Annotated(lessons, ontology)
-        corpus = Corpus(self._annotated.examples(_side_by_side))
+        corpus = TrainingSet(self._annotated.examples(_side_by_side))
         # The HVS model lends its output distributions. A table of bigrams takes the place of its shift and push.
         self._model = flat_start(corpus)
         self._moves = np.full((len(corpus.states),) * 2, 1 / len(corpus.states))
@@ -35,7 +34,7 @@ class FlatTagger:
             self._model, self._moves = maximise(self._model, counts), moves / moves.sum(axis=1, keepdims=True)
         self._model = smooth(self._model, counts, corpus.classes)
 
-    def _expect(self, corpus: Corpus) -> tuple[Counts, Floats]:
+    def _expect(self, corpus: TrainingSet) -> tuple[Counts, Floats]:
         counts = Counts(np.zeros_like(self._model.shift), np.zeros_like(self._model.output))
         moves = np.full_like(self._moves, _MOVE_PRIOR)
         for batch in corpus.batches:

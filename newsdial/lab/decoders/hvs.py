@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from newsdial.lab.corpus import Chunk
+from newsdial.lab.corpus import Chunk, Setup
 from newsdial.lab.decoders.abstract import ROOT, Annotated, Filled
-from newsdial.lab.decoders.interface import Setup
 from newsdial.lab.decoders.tagging import Lesson
-from newsdial.lab.networks import Network
-from newsdial.lab.ontology import Ontology
+from newsdial.lab.ontology import Network, Ontology
 from newsdial.slu.hvs.annotation import Concept
-from newsdial.slu.hvs.lexicon import Words
-from newsdial.slu.hvs.search import Chart
+from newsdial.slu.hvs.chart import Chart
 from newsdial.slu.hvs.training import train
+from newsdial.text import Words
 
 
 class HvsTagger:

@@ -14,12 +14,10 @@ from jax import Array
 from numpy.typing import NDArray
 from tqdm import trange
 
-from newsdial.lab.corpus import Chunk, bio_chunks, bio_tags
-from newsdial.lab.decoders.interface import Setup
+from newsdial.lab.corpus import Chunk, Setup, bio_chunks, bio_tags
 from newsdial.lab.decoders.tagging import Lesson
 from newsdial.lab.features import Features, of_bins
-from newsdial.lab.networks import Network
-from newsdial.lab.ontology import Ontology
+from newsdial.lab.ontology import Network, Ontology
 
 EMBEDDING, HIDDEN, BATCH = 64, 192, 32
 STEPS, MOST_EPOCHS, RATE, DECAY = 5000, 40, 4e-3, 0.05

@@ -15,10 +15,9 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 from tqdm import tqdm
 
-from newsdial.lab.corpus import Corpus, Heard, Pair
-from newsdial.lab.decoders.interface import Decoded, Setup
+from newsdial.lab.corpus import Corpus, Decoded, Heard, Pair, Setup
 from newsdial.lab.features import Features, delexicalised, ngrams, prefixed
-from newsdial.lab.networks import Network
+from newsdial.lab.ontology import Network
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import Floats
 

@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from newsdial.lab.corpus import ActType, Chunk, Corpus, Heard, Pair, kind_of
-from newsdial.lab.decoders.interface import Decoded, Setup
+from newsdial.lab.corpus import ActLabel, Chunk, Corpus, Decoded, Heard, Pair, Setup, kind_of
 from newsdial.lab.decoders.tan import Tan
 from newsdial.lab.features import ngrams
-from newsdial.lab.networks import Network, best_words
-from newsdial.lab.ontology import Ontology
+from newsdial.lab.ontology import Network, Ontology, best_words
 
 _PRESENT = 0.4  # the posterior from which TAN takes words to have been said
 
@@ -36,7 +34,7 @@ class TaggingDecoder:
         self._tan = Tan(evidence, [utterance.act for utterance in corpus.train])
 
     def decode(self, heard: Heard, /) -> Decoded:
-        acts: dict[ActType, float] = defaultdict(float)
+        acts: dict[ActLabel, float] = defaultdict(float)
         pairs: dict[Pair, float] = defaultdict(float)
         for network, weight in heard.views(self._setup.input):
             chunks = self._tagger.tag(network) if network else ()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 from scipy.special import log_softmax, softmax, xlogy
 
-from newsdial.lab.corpus import ActType
+from newsdial.lab.corpus import ActLabel
 from newsdial.slu.hvs.model import Floats, Indices
 
 _FEATURES, _FOR_EACH_ACT = 200, 14  # kept for telling most about the acts as a whole, and about each one
@@ -21,7 +21,7 @@ _HELD_OUT = 5
 
 
 class Tan:
-    def __init__(self, evidence: Sequence[Collection[str]], acts: Sequence[ActType]) -> None:
+    def __init__(self, evidence: Sequence[Collection[str]], acts: Sequence[ActLabel]) -> None:
         self._acts = sorted(set(acts))
         labels = np.array([self._acts.index(act) for act in acts])
         names = sorted(name for name, count in Counter(name for some in evidence for name in some).items() if count > 1)
@@ -33,7 +33,7 @@ class Tan:
         self._temperature = self._calibrated(present.toarray(), labels)
         self._fit(present.toarray(), labels)
 
-    def classify(self, evidence: Collection[str]) -> dict[ActType, float]:
+    def classify(self, evidence: Collection[str]) -> dict[ActLabel, float]:
         scores = self._scores(self._present([evidence]).toarray())[0]
         return dict(zip(self._acts, softmax(scores / self._temperature).tolist(), strict=True))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from newsdial.dialogue.belief import goal_of
-from newsdial.slu.acts import Act, Context, Reading, Slot, Understanding
+from newsdial.slu.acts import Act, Context, ScoredAct, Slot, SluResult
 
 OUTCOMES = Path(__file__).with_name("outcomes.tsv")  # written by python -m benchmarks.policy measure
 _STICKY = 0.55  # the chance that a repeat fares the same way: at 22% errors, 65% of real misses came again
@@ -40,7 +40,7 @@ def measured_error(kind: str) -> float:
 class Channel(Protocol):
     """What one listener's words become on their way to the dialogue manager."""
 
-    def hear(self, act: Act, context: Context, /) -> Understanding: ...
+    def hear(self, act: Act, context: Context, /) -> SluResult: ...
 
 
 class NoisyChannel:
@@ -55,7 +55,7 @@ class NoisyChannel:
         self._chance = chance
         self._was_right: dict[Hashable, bool] = {}
 
-    def hear(self, act: Act, context: Context, /) -> Understanding:
+    def hear(self, act: Act, context: Context, /) -> SluResult:
         kind, goal = "request" if act.type == "LISTNEWS" else "answer", goal_of(act)
         if goal not in self._was_right or self._chance.random() >= _STICKY:
             self._was_right[goal] = self._chance.random() >= self._rates[kind]
@@ -63,8 +63,8 @@ class NoisyChannel:
         mistake, another = self._chance.sample(self._mistakes(act), 2)
         first = {"right": act, "value": mistake, "none": Act("NONE")}.get(outcome.fault) or self._other_act(act)
         rival = outcome.second if outcome.second > outcome.truth else 0
-        readings = (Reading(first, outcome.first), Reading(another, rival), Reading(act, outcome.truth))
-        return Understanding("", tuple(reading for reading in readings if reading.probability) or readings[:1])
+        readings = (ScoredAct(first, outcome.first), ScoredAct(another, rival), ScoredAct(act, outcome.truth))
+        return SluResult("", tuple(reading for reading in readings if reading.probability) or readings[:1])
 
     def _mistakes(self, act: Act) -> list[Act]:
         if act.type == "LISTNEWS":

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from newsdial.dialogue.learned import Cell, Learned, cell_of
-from newsdial.dialogue.policy import Choice, Summary
-from newsdial.dialogue.scene import Scene
+from newsdial.dialogue.policy import BeliefSummary, Cell, Choice, LearnedPolicy, cell_of
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.lab.simulation.listener import Goal, Result, converse, noisy, with_belief
 
 _SUCCESS, _TURN, _WRONG_STORY = 20, -1, -8
@@ -34,9 +33,9 @@ class _Learner:
         self._made: list[_Value] = []
         self.best: dict[Cell, Choice] = {}
 
-    def __call__(self, summary: Summary, /) -> Choice:
+    def __call__(self, summary: BeliefSummary, /) -> Choice:
         exploring = self._chance.random() < _EXPLORATION
-        choice = self._chance.choice(list(Choice)) if exploring else Learned(self.best)(summary)
+        choice = self._chance.choice(list(Choice)) if exploring else LearnedPolicy(self.best)(summary)
         if exploring:  # what came before is no measure of the policy
             self._made.clear()
         self._made.append(self._values[cell_of(summary)][choice])
@@ -55,9 +54,9 @@ def reward(result: Result) -> float:
     return _SUCCESS * result.success + _TURN * result.turns + _WRONG_STORY * result.wrong_stories
 
 
-def learn_policy(scene: Scene, goals: Sequence[Goal], dialogues: int, seed: int = 0) -> Learned:
+def learn_policy(ctx: TurnContext, goals: Sequence[Goal], dialogues: int, seed: int = 0) -> LearnedPolicy:
     learner = _Learner(seed)
     conditions = cycle([noisy(error_rate, goals) for error_rate in _ERROR_RATES])
     for number in range(dialogues):
-        learner.learn(converse(scene, with_belief(learner), goals, next(conditions), f"lesson {seed} {number}"))
-    return Learned(learner.best)
+        learner.learn(converse(ctx, with_belief(learner), goals, next(conditions), f"lesson {seed} {number}"))
+    return LearnedPolicy(learner.best)

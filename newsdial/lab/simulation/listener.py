@@ -10,28 +10,28 @@ from newsdial.dialogue.belief import Belief, goal_of
 from newsdial.dialogue.policy import Policy
 from newsdial.dialogue.progress import advance
 from newsdial.dialogue.reply import Progress, Reply
-from newsdial.dialogue.scene import Scene
 from newsdial.dialogue.state import Question, State
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.lab.simulation.channel import Channel, NoisyChannel
-from newsdial.news.edition.edition import Edition
+from newsdial.news.edition import Edition
 from newsdial.news.stories import Query, Story
-from newsdial.slu.acts import Act, Slot, Understanding
+from newsdial.slu.acts import Act, Slot, SluResult
 
 _PATIENCE = (4, 8)  # turns; a dialogue without a hitch takes two
 _NAMES = 150
 
-Manager = Callable[[Scene, Understanding], tuple[State, Reply]]
+Manager = Callable[[TurnContext, SluResult], tuple[State, Reply]]
 Channels = Callable[[random.Random], Channel]
 
 
 def with_belief(policy: Policy) -> Manager:
-    return lambda scene, understanding: manager.step(scene, understanding, policy)
+    return lambda ctx, understanding: manager.step(ctx, understanding, policy)
 
 
 def with_top_hypothesis(policy: Policy) -> Manager:
     """Sees only the likeliest reading and its confidence, and remembers no evidence."""
-    return lambda scene, understanding: manager.step(
-        scene.having(belief=Belief()), replace(understanding, readings=understanding.readings[:1]), policy
+    return lambda ctx, understanding: manager.step(
+        ctx.with_state(belief=Belief()), replace(understanding, readings=understanding.readings[:1]), policy
     )
 
 
@@ -62,19 +62,19 @@ def noisy(error_rate: float, goals: Sequence[Goal]) -> Channels:
     return partial(NoisyChannel, error_rate, list(dict.fromkeys(goal.request for goal in goals)))
 
 
-def converse(scene: Scene, system: Manager, goals: Sequence[Goal], channels: Channels, seed: str) -> Result:
+def converse(ctx: TurnContext, system: Manager, goals: Sequence[Goal], channels: Channels, seed: str) -> Result:
     """The seed settles the listener, so every manager can meet the same ones."""
     chance = random.Random(seed)
     goal, patience, channel = chance.choice(goals), chance.randint(*_PATIENCE), channels(chance)
     act, turns, wrong = goal.request, 0, 0
     while turns + wrong < patience:  # sitting through the wrong stories is as tiring as a turn
-        state, reply = system(scene, channel.hear(act, scene.state.context))
-        scene, turns = replace(scene, state=advance(state, Progress(len(reply.lines)))), turns + 1
+        state, reply = system(ctx, channel.hear(act, ctx.state.context))
+        ctx, turns = replace(ctx, state=advance(state, Progress(len(reply.lines)))), turns + 1
         if reply.action == "read" and reply.stories == (goal.story,):
             return Result(True, turns, wrong)
         misled = bool(reply.stories) and goal.story not in reply.stories
         wrong += misled
-        act = _next_act(goal, scene.state, misled or reply.action == "empty")
+        act = _next_act(goal, ctx.state, misled or reply.action == "empty")
     return Result(False, turns, wrong)
 
 

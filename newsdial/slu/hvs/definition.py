@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from newsdial.slu.hvs.annotation import MAX_DEPTH
-from newsdial.slu.hvs.model import Floats, Indices, Model, States
+from newsdial.slu.hvs.model import Floats, HvsModel, Indices, States
 
 _STATE = re.compile(
     r"<StateName> SS\+(\S+)\s+<StackOP> (.+)\s+<TagTrans> (\S+)\s+<Novelty> (\S+)\s+<Output>(.*)",
 )
 
 
-def write_definition(model: Model) -> str:
+def write_definition(model: HvsModel) -> str:
     stacks = model.states.stacks
     # As in HTK, a tilde refers to a distribution that states share.
     tied = {number: f" ~{first + 1}" for first, *others in model.states.dummies for number in others}
@@ -29,7 +29,7 @@ def write_definition(model: Model) -> str:
     return header + "".join(states) + "<EndHVS>\n"
 
 
-def _state(model: Model, number: int, output: str) -> str:
+def _state(model: HvsModel, number: int, output: str) -> str:
     return f"""\
 <State> {number + 1}
   <StateName> SS+{"+".join(model.states.stacks[number])}
@@ -40,23 +40,23 @@ def _state(model: Model, number: int, output: str) -> str:
 """
 
 
-def _outputs(model: Model, state: int) -> str:
+def _outputs(model: HvsModel, state: int) -> str:
     output = model.output[:, state]
     return _pairs(model, output, np.argsort(-output, kind="stable")[: np.count_nonzero(output)])
 
 
-def _pairs(model: Model, probabilities: Floats, order: Indices) -> str:
+def _pairs(model: HvsModel, probabilities: Floats, order: Indices) -> str:
     symbols = list(model.vocabulary)
     return "".join(f" {symbols[w]} {probabilities[w]:.3g}" for w in order)
 
 
-def read_definition(text: str) -> Model:
+def read_definition(text: str) -> HvsModel:
     """Raises ValueError or LookupError if the text is not a whole definition."""
     header = dict(re.findall(r"<(\w+)> (.*)", text[: text.index("<BeginHVS>")]))
     names, shifts, pushes, novelties, outputs = zip(*_STATE.findall(text[: text.index("<EndHVS>")]), strict=True)
     background = header["Background"].split()
     vocabulary = {symbol: number for number, symbol in enumerate(background[::2])}
-    return Model(
+    return HvsModel(
         States([tuple(name.split("+")) for name in names]),
         vocabulary,
         np.array([line.split() for line in shifts], float),

@@ -30,7 +30,7 @@ class _Sentence:
 
 
 @dataclass(frozen=True)
-class Batch:
+class ExampleBatch:
     """Sentences of one length, each with its own few states, padded to the same number."""
 
     symbols: Indices  # [sentence, t]
@@ -39,7 +39,7 @@ class Batch:
     weights: Floats  # [sentence]
 
 
-class Corpus:
+class TrainingSet:
     def __init__(self, examples: Iterable[Example]) -> None:
         self._weights: dict[_Sentence, float] = defaultdict(float)
         for example in examples:
@@ -50,7 +50,7 @@ class Corpus:
         self.states = States(sorted({stack for sentence in self._weights for stack in sentence.stacks}))
         self.batches = [self._batch(sentences) for sentences in _similar(self._weights)]
 
-    def _batch(self, sentences: list[_Sentence]) -> Batch:
+    def _batch(self, sentences: list[_Sentence]) -> ExampleBatch:
         states = np.zeros((len(sentences), max(len(s.stacks) for s in sentences)), np.intp)
         allowed = np.zeros((len(sentences), len(sentences[0].symbols), states.shape[1]), np.bool_)
         for row, sentence in enumerate(sentences):
@@ -59,7 +59,7 @@ class Corpus:
             masks = {some: [stack in some for stack in sentence.stacks] for some in set(sentence.allowed)}
             allowed[row, :, :width] = [masks[some] for some in sentence.allowed]
         symbols = np.array([[self.vocabulary[symbol] for symbol in s.symbols] for s in sentences])
-        return Batch(symbols, states, allowed, np.array([self._weights[s] for s in sentences]))
+        return ExampleBatch(symbols, states, allowed, np.array([self._weights[s] for s in sentences]))
 
 
 def _similar(sentences: Iterable[_Sentence]) -> Iterator[list[_Sentence]]:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-Words = tuple[str, ...]
+from newsdial.text import Words
 
 
-class Entry(NamedTuple):
+class LexiconEntry(NamedTuple):
     kind: str
     form: Words
     value: str
@@ -25,8 +25,8 @@ class Span(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._entries: dict[Words, list[Entry]] = defaultdict(list)
+    def __init__(self, entries: Iterable[LexiconEntry]) -> None:
+        self._entries: dict[Words, list[LexiconEntry]] = defaultdict(list)
         for entry in entries:
             self._entries[entry.form].append(entry)
         self._longest = max(map(len, self._entries), default=0)

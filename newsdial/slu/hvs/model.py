@@ -57,7 +57,7 @@ class States:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class HvsModel:
     states: States
     vocabulary: dict[str, int]  # words, lexical classes, START, END and UNKNOWN
     shift: Floats  # [c, n]  P(n | c)

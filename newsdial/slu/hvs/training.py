@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsdial.slu.hvs.examples import Batch, Corpus, Example
-from newsdial.slu.hvs.model import END, START, UNKNOWN, Floats, Model, States
+from newsdial.slu.hvs.examples import Example, ExampleBatch, TrainingSet
+from newsdial.slu.hvs.model import END, START, UNKNOWN, Floats, HvsModel, States
 
 MIN_NOVELTY = 0.02  # sampled sentences repeat themselves, so their counts overstate how much has been seen
 MOVE_PRIOR = 0.002  # the share of each shift and push distribution that is spread over all possible moves
@@ -24,18 +24,18 @@ class Counts:
     log_likelihood: float = 0
 
 
-def train(examples: Iterable[Example], iterations: int = 12) -> Model:
-    corpus = Corpus(examples)
+def train(examples: Iterable[Example], iterations: int = 12) -> HvsModel:
+    corpus = TrainingSet(examples)
     model, _ = next(islice(_iterate(corpus), iterations, None))
     return smooth(model, expect(model, corpus), corpus.classes)
 
 
-def expectation_maximisation(examples: Iterable[Example]) -> Iterator[tuple[Model, float]]:
+def expectation_maximisation(examples: Iterable[Example]) -> Iterator[tuple[HvsModel, float]]:
     """The flat start and each model after it, unsmoothed, with its log likelihood."""
-    return _iterate(Corpus(examples))
+    return _iterate(TrainingSet(examples))
 
 
-def _iterate(corpus: Corpus) -> Iterator[tuple[Model, float]]:
+def _iterate(corpus: TrainingSet) -> Iterator[tuple[HvsModel, float]]:
     model = flat_start(corpus)
     while True:
         counts = expect(model, corpus)
@@ -43,10 +43,10 @@ def _iterate(corpus: Corpus) -> Iterator[tuple[Model, float]]:
         model = maximise(model, counts)
 
 
-def flat_start(corpus: Corpus) -> Model:
+def flat_start(corpus: TrainingSet) -> HvsModel:
     states, size = corpus.states, len(corpus.vocabulary)
     output = np.full((size, len(states)), 1 / size)
-    return Model(states, corpus.vocabulary, *_flat_moves(states), output, np.zeros(len(states)), np.zeros(size))
+    return HvsModel(states, corpus.vocabulary, *_flat_moves(states), output, np.zeros(len(states)), np.zeros(size))
 
 
 def _flat_moves(states: States) -> tuple[Floats, Floats]:
@@ -54,14 +54,14 @@ def _flat_moves(states: States) -> tuple[Floats, Floats]:
     return possible / possible.sum(axis=1, keepdims=True), 1 / np.bincount(states.base)[states.base]
 
 
-def expect(model: Model, corpus: Corpus) -> Counts:
+def expect(model: HvsModel, corpus: TrainingSet) -> Counts:
     counts = Counts(np.zeros_like(model.shift), np.zeros_like(model.output))
     for batch in corpus.batches:
         _count(model, batch, counts)
     return counts
 
 
-def _count(model: Model, batch: Batch, counts: Counts) -> None:
+def _count(model: HvsModel, batch: ExampleBatch, counts: Counts) -> None:
     source, target, symbols = batch.states[:, :, None], batch.states[:, None, :], batch.symbols[:, :, None]
     emitted = model.output[symbols, target] * batch.allowed
     found = forward_backward(model.push[batch.states], model.transition(source, target), emitted, batch.weights)
@@ -104,7 +104,7 @@ def _backward(moves: Floats, emitted: Floats) -> Floats:
     return beta
 
 
-def maximise(model: Model, counts: Counts) -> Model:
+def maximise(model: HvsModel, counts: Counts) -> HvsModel:
     """The paper's three re-estimation formulae."""
     base, visits, output = model.states.base, counts.output.sum(axis=0), _tie_dummies(model.states, counts.output)
     return replace(
@@ -123,7 +123,7 @@ def _tie_dummies(states: States, output: Floats) -> Floats:
     return tied
 
 
-def smooth(model: Model, counts: Counts, classes: set[str]) -> Model:
+def smooth(model: HvsModel, counts: Counts, classes: set[str]) -> HvsModel:
     """Makes every move possible, and by Witten-Bell every word, in each state that emits plain words."""
     model = maximise(model, counts)
     seen = _tie_dummies(model.states, counts.output)

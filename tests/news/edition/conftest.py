@@ -6,7 +6,7 @@ from tests.news.edition.newsstand import DAY, Newsstand
 
 @pytest.fixture(scope="session")
 def with_meaning():
-    if models.meaning() is None:
+    if models.encoder() is None:
         pytest.skip("needs the sentence model")
     return Newsstand(DAY, meaning=True)
 

@@ -4,9 +4,9 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import timedelta
 
-from newsdial.news.edition import indexing
-from newsdial.news.edition.edition import Edition
-from newsdial.news.schema import MIGRATIONS
+from newsdial.news.edition import Edition
+from newsdial.news.search import indexing
+from newsdial.news.store import MIGRATIONS
 from newsdial.news.stories import Query
 from tests.news.made_up import NOW
 

@@ -1,6 +1,6 @@
 import pytest
 
-from newsdial.news.edition.naming import find_names
+from newsdial.news.entities.linking import find_names
 from tests.news.edition.newsstand import DAY, Newsstand
 
 

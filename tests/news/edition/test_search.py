@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.news.edition.edition import Edition
+from newsdial.news.edition import Edition
 from newsdial.news.stories import Query, Story
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 from tests.news.made_up import NOW

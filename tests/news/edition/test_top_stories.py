@@ -74,5 +74,5 @@ def test_indexing_with_nothing_new_writes_nothing():
 
 
 def test_the_model_libraries_stay_off_the_start_up_path():
-    code = "import sys, newsdial.news.edition.edition; sys.exit(bool({'onnxruntime', 'tokenizers'} & set(sys.modules)))"
+    code = "import sys, newsdial.news.edition; sys.exit(bool({'onnxruntime', 'tokenizers'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,1 +1,0 @@
-"""The reasoning behind a turn, drawn or in bare lines."""

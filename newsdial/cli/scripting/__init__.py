@@ -1,1 +1,0 @@
-"""Scripted dialogues: readable transcripts with expectations."""

@@ -1,1 +1,0 @@
-"""What newsdial talk needs of the terminal: launching, printing and keys."""

@@ -1,0 +1,177 @@
+"""What is remembered about the listener between runs. Only changes are written, so two instances can share it."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from newsdial.database import is_lasting, open_store
+from newsdial.dialogue.reply import Line, Recording
+from newsdial.dialogue.state import Preferences, Saved, State, Track
+from newsdial.errors import Problem
+from newsdial.news.newsroom import Newsroom
+from newsdial.news.stories import Story
+from newsdial.settings import Settings, SettingsFile
+
+MIGRATIONS = (
+    """
+    CREATE TABLE topics (list TEXT NOT NULL, topic TEXT NOT NULL, UNIQUE (list, topic));
+    CREATE TABLE saved (id TEXT UNIQUE NOT NULL, story TEXT NOT NULL, article TEXT NOT NULL);
+    CREATE TABLE heard (id TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+    CREATE TABLE hints (name TEXT PRIMARY KEY, given INTEGER NOT NULL);
+    CREATE TABLE bookmark (only INTEGER PRIMARY KEY CHECK (only = 1), story TEXT NOT NULL, track TEXT NOT NULL)
+    """,
+)
+_HEARD_KEPT = timedelta(days=45)  # longer than any story is offered
+
+
+class ListenerDatabase:
+    def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
+        self._store = open_store(path, MIGRATIONS, notify)
+        self._store.execute("PRAGMA wal_autocheckpoint = 50")  # pages; the usual log would dwarf so small a store
+        self.lasts = is_lasting(self._store)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def recall(self) -> State:
+        rows = self._store.execute
+        followed, muted = (
+            tuple(topic for (topic,) in rows("SELECT topic FROM topics WHERE list = ? ORDER BY rowid", [name]))
+            for name in ("followed", "muted")
+        )
+        saved = tuple(
+            Saved(_story_from(story), tuple(article.splitlines()))
+            for story, article in rows("SELECT story, article FROM saved ORDER BY rowid")
+        )
+        bookmark = rows("SELECT story, track FROM bookmark").fetchone()
+        return State(
+            Preferences(followed=followed, muted=muted, saved=saved),
+            heard=frozenset(story for (story,) in rows("SELECT id FROM heard")),
+            bookmark=bookmark and _track_from(*bookmark),
+            hints=dict(rows("SELECT name, given FROM hints")),
+        )
+
+    def keep(self, old: State, new: State, now: datetime) -> None:
+        """Writes the difference, all or nothing."""
+        try:
+            with self._store:
+                self._keep_preferences(old.preferences, new.preferences)
+                self._keep_heard(old.heard, new.heard, now)
+                self._keep_bookmark(old.bookmark, new.bookmark)
+                for hint in new.hints.items() - old.hints.items():
+                    self._store.execute("REPLACE INTO hints VALUES (?, ?)", hint)
+        except sqlite3.Error as error:
+            raise Problem(f"I could not save that: {error}.") from error
+
+    def _keep_preferences(self, old: Preferences, new: Preferences) -> None:
+        write = self._store.execute
+        for name, before, after in (("followed", old.followed, new.followed), ("muted", old.muted, new.muted)):
+            for topic in set(before) - set(after):
+                write("DELETE FROM topics WHERE list = ? AND topic = ?", (name, topic))
+            for topic in (topic for topic in after if topic not in before):
+                write("REPLACE INTO topics VALUES (?, ?)", (name, topic))
+        if old.saved is not new.saved:
+            for kept in set(old.saved) - set(new.saved):
+                write("DELETE FROM saved WHERE id = ?", [kept.story.id])
+            for kept in set(new.saved) - set(old.saved):
+                write(
+                    "REPLACE INTO saved VALUES (?, ?, ?)", (kept.story.id, _json(kept.story), "\n".join(kept.article))
+                )
+
+    def _keep_heard(self, old: frozenset[str], new: frozenset[str], now: datetime) -> None:
+        if old is new:
+            return
+        self._store.executemany("DELETE FROM heard WHERE id = ?", ([story] for story in old - new))
+        self._store.executemany("REPLACE INTO heard VALUES (?, ?)", ((story, now.timestamp()) for story in new - old))
+        self._store.execute("DELETE FROM heard WHERE time < ?", [(now - _HEARD_KEPT).timestamp()])
+
+    def _keep_bookmark(self, old: Track | None, new: Track | None) -> None:
+        if new == old:
+            return
+        self._store.execute("DELETE FROM bookmark")
+        if new and (story := new.lines[0].story):
+            lines = [(line.text, line.opens, line.recording and str(line.recording.path)) for line in new.lines]
+            track = json.dumps({"kind": new.kind, "lines": lines, "cursor": new.cursor, "seconds": new.seconds})
+            self._store.execute("INSERT INTO bookmark VALUES (1, ?, ?)", (_json(story), track))
+
+
+def _json(story: Story) -> str:
+    return json.dumps(asdict(story), default=datetime.isoformat)
+
+
+def _story_from(text: str) -> Story:
+    fields: dict[str, Any] = json.loads(text)
+    return Story(published=datetime.fromisoformat(fields.pop("published")), **fields)
+
+
+def _track_from(story_text: str, track_text: str) -> Track | None:
+    story, track = _story_from(story_text), json.loads(track_text)
+    lines = tuple(
+        Line(text, story, opens, recording=Recording(Path(path)) if path else None)
+        for text, opens, path in track["lines"]
+    )
+    if any(line.recording and not line.recording.path.exists() for line in lines):
+        return None
+    return Track(track["kind"], lines, track["cursor"], track["seconds"])
+
+
+class ProfileStore:
+    def __init__(self, home: Path, newsroom: Newsroom) -> None:
+        self._newsroom = newsroom
+        self._notices: list[str] = []
+        self._failing = False
+        self._settings = SettingsFile(home / "settings.toml")
+        # The sample has a memory of its own, so that a made-up story never turns up among real ones.
+        self._memory = ListenerDatabase(
+            home / ("sample-listener.sqlite" if newsroom.is_sample else "listener.sqlite"), self._notices.append
+        )
+
+    def close(self) -> None:
+        self._memory.close()
+
+    def notices(self) -> list[str]:
+        notices = self._notices[:]
+        self._notices.clear()
+        return notices
+
+    def recall(self) -> State:
+        state = self._memory.recall()
+        outlets = tuple(self._newsroom.subscribed())
+        return replace(state, preferences=replace(state.preferences, settings=self._read_settings(), outlets=outlets))
+
+    def keep(self, old: State, new: State, now: datetime) -> None:
+        """Raises if something that the listener asked for cannot be kept. Losing the rest does not stop the news."""
+        try:
+            self._keep_elsewhere(old.preferences, new.preferences)
+            self._memory.keep(old, new, now)
+            if not self._memory.lasts and _lists(old.preferences) != _lists(new.preferences):
+                self._notices.append("I can keep this change only until I close.")
+        except Problem as problem:
+            if _lists(old.preferences) != _lists(new.preferences):
+                raise
+            if not self._failing:
+                self._notices.append(f"{problem} I will carry on, but may not remember this next time.")
+            self._failing = True
+
+    def _read_settings(self) -> Settings:
+        try:
+            return self._settings.read()
+        except Problem as problem:
+            self._notices.append(f"{problem} Until then I will use my usual settings.")
+            return Settings()
+
+    def _keep_elsewhere(self, old: Preferences, new: Preferences) -> None:
+        if old.settings != new.settings:
+            self._settings.change(**dict(asdict(new.settings).items() - asdict(old.settings).items()))
+        for outlet in set(new.outlets) - set(old.outlets):
+            self._newsroom.subscribe(outlet)
+        for outlet in set(old.outlets) - set(new.outlets):
+            self._newsroom.unsubscribe(outlet)
+
+
+def _lists(preferences: Preferences) -> tuple[object, ...]:
+    return preferences.followed, preferences.muted, preferences.saved, preferences.outlets

@@ -1,0 +1,47 @@
+"""What to say when unsure of what was meant. Each miss in a row gets a different tactic."""
+
+from newsdial.dialogue.handlers.social import example_topic
+from newsdial.dialogue.nlg import listed, phrase, say, templates
+from newsdial.dialogue.queries import about, describe, named, query_for
+from newsdial.dialogue.state import Question, State
+from newsdial.dialogue.turn_context import TurnContext
+from newsdial.slu.acts import Act
+
+_LONGEST_ECHO = 80  # characters
+
+
+def paraphrase(ctx: TurnContext, act: Act) -> str:
+    if order := act.value("order"):
+        subject = phrase("meaning.number", number=order)
+    elif act.type in ("LISTNEWS", "READNEWS", "ASK"):
+        subject = describe(act, query_for(act, ctx.now)) if named(act) or act.type == "LISTNEWS" else "this story"
+    else:
+        subject = listed(named(act))
+    if f"meaning.{act.type}" in templates():
+        return phrase(f"meaning.{act.type}", it=subject).strip()
+    return f"{act.type.lower().replace('_', ' ')} {subject}".strip()
+
+
+def confirm(ctx: TurnContext, act: Act) -> State:
+    return ctx.tell("confirm", say("ask.confirm", meaning=paraphrase(ctx, act)), Question("yes_no", (act,), True))
+
+
+def offer_two(ctx: TurnContext, first: Act, second: Act) -> State:
+    if first.value("order") and second.value("order"):  # numbering these again would give each two numbers
+        lines = say("ask.either_number", first=first.value("order"), second=second.value("order"))
+        return ctx.tell("confirm", lines, Question("choice", (first, second), True))
+    lines = say("ask.either", first=paraphrase(ctx, first), second=paraphrase(ctx, second))
+    return ctx.tell("confirm", lines, Question("choice", (first, second), True))
+
+
+def ask_again(ctx: TurnContext, echo: bool = True) -> State:
+    ctx = ctx.with_state(misses=ctx.state.misses + 1, halted=True)
+    topic, heard = example_topic(ctx), ctx.transcript
+    if ctx.state.misses == 1:
+        can_echo = echo and not ctx.typed and 0 < len(heard) <= _LONGEST_ECHO
+        lead = say("miss.heard", heard=heard) if can_echo else say("miss.sorry" if echo else "miss.my_mistake")
+        return ctx.tell("reprompt", lead + say("miss.again"))
+    if ctx.state.misses == 2 or ctx.typed:
+        options = (Act("LISTNEWS"), about(topic), Act("HELP"))
+        return ctx.tell("reprompt", say("miss.choices", topic=topic), Question("choice", options, True))
+    return ctx.with_state(misses=0).tell("reprompt", say("miss.spell"), Question("spelling"))

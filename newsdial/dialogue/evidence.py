@@ -1,0 +1,68 @@
+"""Reads scored acts against the dialogue and the news, before the belief takes them in."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from newsdial.dialogue.belief import Scored, goal_of
+from newsdial.dialogue.queries import in_context, named, query_for
+from newsdial.dialogue.registry import CHANGES, REQUESTS
+from newsdial.dialogue.state import Question, State
+from newsdial.dialogue.turn_context import TurnContext
+from newsdial.slu.acts import Act
+
+_LOOKED_UP = 6  # each takes a search
+_FAINT = 0.02
+_SAME_LIST = 2  # stories at the top
+_NO_SUBJECT = 0.2  # plain "the news" is what is left of any request whose subject was lost in noise
+_ODD_MIX = 0.3  # how much less likely it is that someone asks for several things that no story has together
+
+_GO_ON = {"MORE", "DEEPER", "RESUME", "READNEWS"}  # as good as a yes to an offer of news
+
+
+def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scored]:
+    """Requests that would get the same answer are one request: it is not worth asking "export, or exports?"."""
+    rivals = [act for act, chance in evidence if act.type == "LISTNEWS" and chance >= _FAINT][:_LOOKED_UP]
+    if len(rivals) < 2:
+        return list(evidence)
+    likeliest: dict[Hashable, Act] = {}
+    stand_ins: dict[Act, Scored] = {}
+    for act in rivals:
+        query = query_for(act, ctx.now)
+        top = tuple(story.id for story in ctx.edition.search(query, _SAME_LIST).stories)
+        is_odd = not top and len(query.topics) > 1
+        stand_ins[act] = (
+            likeliest.setdefault((top, is_odd, query.exclude), act),
+            _ODD_MIX if is_odd else 1 if act.slots else _NO_SUBJECT,
+        )
+    weighed = [
+        (stand_in, chance * odds) for act, chance in evidence for stand_in, odds in [stand_ins.get(act, (act, 1))]
+    ]
+    lost = sum(chance for _, chance in evidence) - sum(chance for _, chance in weighed)
+    return [(act, chance / (1 - lost)) for act, chance in weighed]
+
+
+def finds_nothing(ctx: TurnContext, act: Act) -> bool:
+    return act.type == "LISTNEWS" and not ctx.edition.search(query_for(act, ctx.now), 1).stories
+
+
+def interpreted(act: Act, state: State) -> Act:
+    """An act as it reads after the last request and the last question."""
+    if state.question and (answer := _answer(act, state.question)):
+        return answer
+    return in_context(act, state.request) if act.type in REQUESTS and named(act) else act
+
+
+def _answer(act: Act, question: Question) -> Act | None:
+    options = question.options
+    if question.kind == "yes_no":
+        goes_on = act.type in _GO_ON and not act.slots and not question.in_doubt and options[0].type not in CHANGES
+        return options[0] if act.type == "AFFIRM" or goes_on else None
+    if question.kind != "choice" or act.type not in ("READNEWS", "LISTNEWS"):
+        return None
+    if not question.in_doubt:  # which story? Only words that point at one answer that
+        return replace(act, type=options[0].type) if act.type == "READNEWS" else None
+    said = {goal_of(act)}
+    if not any(option.value("order") for option in options):
+        order = len(options) if act.value("position") == "last" else act.value("order")
+        said |= {goal_of(option) for number, option in enumerate(options, 1) if number == order}
+    return next((option for option in options if goal_of(option) in said), None)

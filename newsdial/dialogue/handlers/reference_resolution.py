@@ -1,0 +1,93 @@
+"""Working out which story the listener means, and asking when more than one would do."""
+
+from dataclasses import replace
+
+from newsdial.dialogue.handlers.lists import find, list_news, nothing_found, read_page, turn_to
+from newsdial.dialogue.nlg import counted, say
+from newsdial.dialogue.queries import named, query_for, without
+from newsdial.dialogue.state import Listing, Question, State
+from newsdial.dialogue.turn_context import TurnContext
+from newsdial.news.stories import Story
+from newsdial.slu.acts import Act, Slot
+
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+
+
+def chosen(ctx: TurnContext, act: Act) -> tuple[TurnContext, Story] | State:
+    """The story that an act points to, or else the reply that asks for it or says that there is none."""
+    if named(act):
+        return _by_subject(ctx, act)
+    listing = ctx.state.listing
+    order = next((slot for slot in act.slots if slot.name == "order"), None)
+    if order is None and act.value("position") in (None, "this") and ctx.state.story:
+        if act.value("position") or not listing or not _whole_page_heard(ctx, listing):
+            return ctx, ctx.state.story
+        return ask_which(ctx, act, listing, ctx.tell("clarify", say("choose.which")))
+    if listing is None:
+        return list_news(ctx, Act("LISTNEWS"))
+    if order:
+        return _by_number(ctx, listing, order)
+    page = [listing.stories[index] for index in listing.page]
+    others = [story for story in page if story != ctx.state.story]
+    if act.value("position") == "other" and len(others) != 1:
+        return ask_which(ctx, act, listing, ctx.tell("clarify", say("choose.which")))
+    return ctx, others[0] if act.value("position") == "other" else page[-1]
+
+
+def _whole_page_heard(ctx: TurnContext, listing: Listing) -> bool:
+    track = ctx.state.track
+    return bool(track and track.kind == "list" and track.finished and len(listing.page) > 1)
+
+
+def _by_number(ctx: TurnContext, listing: Listing, order: Slot) -> tuple[TurnContext, Story] | State:
+    index = int(order.value) - 1
+    # After four, five and six, "the first one" is number four, while "number one" is still number one.
+    if 0 <= index < len(listing.page) and any(word.endswith(_ORDINAL_ENDINGS) for word in order.words.split()):
+        index = listing.page[index]
+    for candidate in filter(None, (listing, listing.wider)):
+        if 0 <= index < candidate.reached:
+            return ctx.with_state(listing=candidate), candidate.stories[index]
+    return ctx.tell("empty", say("choose.no_such_number", number=order.value, last=listing.reached))
+
+
+def _by_subject(ctx: TurnContext, act: Act) -> tuple[TurnContext, Story] | State:
+    query, listing = query_for(act, ctx.now), ctx.state.listing
+    for candidate in filter(None, (listing, listing and listing.wider)):
+        telling = [topic for topic in query.topics if topic not in candidate.topics]
+        stories = ctx.edition.among(candidate.offered, telling) if telling else candidate.offered
+        filters = tuple(filter(None, (query.outlet, query.genre)))
+        stories = tuple(story for story in stories if all(ctx.edition.matches(story, it) for it in filters))
+        if len(stories) == 1:
+            return ctx.with_state(listing=candidate), stories[0]
+        if stories and query.topics and not act.value("order"):
+            in_order = tuple(story for story in candidate.offered if story in stories)
+            return _clarify(ctx, act, Listing(candidate.subject, in_order, wider=candidate.wider or candidate))
+    return _in_all_the_news(ctx.with_state(request=without(act, "order", "position")), act)
+
+
+def _in_all_the_news(ctx: TurnContext, act: Act) -> tuple[TurnContext, Story] | State:
+    found, topics = find(ctx, act), query_for(act, ctx.now).topics
+    if not found.stories:
+        return nothing_found(ctx, act)
+    if isinstance(order := act.value("order"), int) and 0 < order <= len(found.stories):
+        return ctx.with_state(listing=replace(found, page=range(order), reached=order)), found.stories[order - 1]
+    if not topics:
+        return read_page(ctx, found, 0, say("list.opening", subject=found.subject))
+    best = ctx.edition.among(found.stories, topics)
+    if len(best) == 1 or len(found.stories) == 1:
+        return ctx, (best or found.stories)[0]
+    return _clarify(ctx, act, replace(found, wider=ctx.state.listing and replace(ctx.state.listing, wider=None)))
+
+
+def _clarify(ctx: TurnContext, act: Act, listing: Listing) -> State:
+    ctx, track = turn_to(ctx, listing, 0)
+    lead = (
+        say("choose.several", stories=counted(len(listing.stories), "story")) if listing.whole else say("choose.many")
+    )
+    asking = ctx.play("clarify", track, lead, say("choose.which"))
+    return ask_which(ctx, act, asking.listing or listing, asking)
+
+
+def ask_which(ctx: TurnContext, act: Act, listing: Listing, asking: State) -> State:
+    """The answer picks a story for the same act: "save the Sudan story", "which?", "the second" saves it."""
+    return replace(asking, question=Question("choice", (Act(act.type),)))

@@ -1,0 +1,63 @@
+"""Help, thanks, goodbye, and a yes or no that answers no question."""
+
+from dataclasses import replace
+
+from newsdial.dialogue.handlers.reading import go_deeper
+from newsdial.dialogue.nlg import say
+from newsdial.dialogue.reply import Reply
+from newsdial.dialogue.state import LastReply, State
+from newsdial.dialogue.turn_context import TurnContext
+from newsdial.slu.acts import Act
+
+
+def example_topic(ctx: TurnContext) -> str:
+    """A place in today's news. Longer names tend to need a "the"."""
+    places = (name.value for name in ctx.edition.names if name.kind == "LOCATION")
+    return next((place for place in places if place.istitle() and " " not in place), "science")
+
+
+def give_help(ctx: TurnContext, act: Act) -> State:
+    """What fits the moment; asked twice running, everything else."""
+    state = ctx.state
+    if state.last_reply.reply.action == "help":
+        moment = "everything"
+    elif state.question:
+        moment = state.question.kind
+    else:
+        moment = "start" if state.track is None else "list" if state.track.kind == "list" else "story"
+    lines = say(f"help.{moment}", topic=example_topic(ctx), wake=ctx.settings.wake_phrase) + (
+        () if moment == "everything" else say("help.again")
+    )
+    return ctx.tell("help", lines, state.question)
+
+
+def goodbye(ctx: TurnContext, act: Act) -> State:
+    return replace(ctx.state, last_reply=LastReply(Reply("goodbye", say("manners.goodbye"), ends=True)), question=None)
+
+
+def hello(ctx: TurnContext, act: Act) -> State:
+    return ctx.tell("help", say("manners.hello"))
+
+
+def thanks(ctx: TurnContext, act: Act) -> State:
+    return ctx.tell("answer", say("manners.welcome"))
+
+
+def affirm(ctx: TurnContext, act: Act) -> State:
+    """Said over a headline, or after a list of one, "yes" picks that story."""
+    state = ctx.state
+    if state.track and state.track.kind == "list" and state.story and state.listing:
+        if state.interrupted or len(state.listing.page) == 1:
+            return go_deeper(ctx, state.story)
+        return ctx.tell("clarify", say("choose.which"))
+    return ctx.interject("read", ()) if state.interrupted else ctx.tell("reprompt", say("manners.what_now"))
+
+
+def negate(ctx: TurnContext, act: Act) -> State:
+    listing, question = ctx.state.listing, ctx.state.question
+    if question and question.kind == "choice" and listing and listing.wider:
+        ctx = ctx.with_state(listing=listing.wider, track=None, story=None, halted=True)
+        return ctx.tell("reprompt", say("manners.not_those"))
+    return ctx.with_state(halted=True).tell(
+        "reprompt", say("manners.all_right" if question else "manners.what_instead")
+    )

@@ -1,0 +1,109 @@
+"""Natural language generation (NLG): the system's own phrases, and stories as lines to be read out."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from functools import cache
+
+from newsdial.dialogue.reply import Line
+from newsdial.errors import Problem
+from newsdial.files import read_text
+from newsdial.language import GRAMMARS
+from newsdial.news.stories import Story
+from newsdial.sentences import split_sentences
+
+_FILE = GRAMMARS / "replies.toml"
+_UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+_CURRENT = timedelta(days=1)
+
+
+@cache
+def templates() -> dict[str, str]:
+    try:
+        tables = tomllib.loads(read_text(_FILE))
+    except tomllib.TOMLDecodeError as error:
+        raise Problem(f"There is a mistake in {_FILE}: {error}.") from error
+    return {f"{table}.{key}": text for table, entries in tables.items() for key, text in entries.items()}
+
+
+def phrase(key: str, **values: object) -> str:
+    return " ".join(_sentences(key, values))
+
+
+def say(key: str, **values: object) -> tuple[Line, ...]:
+    """A phrase as a paragraph of its own."""
+    first, *rest = (sentence[:1].upper() + sentence[1:] for sentence in _sentences(key, values))
+    return (Line(first, opens="paragraph"), *map(Line, rest))
+
+
+def _sentences(key: str, values: dict[str, object]) -> list[str]:
+    try:
+        return [sentence.strip().format(**values) for sentence in templates()[key].split("|")]
+    except (LookupError, ValueError) as error:
+        raise Problem(f"The phrase {key} in {_FILE} is missing or has a mistake: {error}.") from error
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: int, thing: str) -> str:
+    return phrase(f"one.{thing}") if count == 1 else phrase(f"many.{thing}", count=count)
+
+
+def outlet_name(outlet: str) -> str:
+    """An outlet as it is named in a sentence."""
+    return templates().get(f"outlets.{outlet}", outlet)
+
+
+def duration(seconds: float) -> str:
+    unit, size = next((unit for unit in _UNITS if seconds >= unit[1]), ("second", 1))
+    return counted(round(seconds / size), unit)
+
+
+def age(then: datetime, now: datetime) -> str:
+    if now - then < timedelta(minutes=2):
+        return phrase("age.new")
+    if now - then >= timedelta(days=1) and (now.date() - then.astimezone(now.tzinfo).date()).days == 1:
+        return phrase("age.yesterday")
+    return phrase("age.ago", time=duration((now - then).total_seconds()))
+
+
+def full_stopped(text: str) -> str:
+    return text if text.rstrip("'\"’”").endswith((".", "?", "!")) else f"{text}."
+
+
+def headline(story: Story, number: int | None = None) -> Line:
+    title = full_stopped(story.title)
+    return Line(f"{number}. {title}" if number else title, story, opens="story")
+
+
+def credit(story: Story, now: datetime) -> Line:
+    key = "story.credit" if story.dated else "story.credit_undated"
+    return Line(phrase(key, outlet=outlet_name(story.outlet), age=age(story.published, now)), story)
+
+
+def entry(story: Story, number: int, now: datetime, outlet_known: bool) -> tuple[Line, ...]:
+    """A numbered headline. Its age is said unless it is current, and its outlet unless that goes without saying."""
+    if now - story.published < _CURRENT:
+        after = "" if outlet_known else phrase("story.outlet", outlet=story.outlet)
+    else:
+        after = say("story.age", age=age(story.published, now))[0].text if outlet_known else credit(story, now).text
+    return (headline(story, number), Line(after, story)) if after else (headline(story, number),)
+
+
+def body(story: Story, paragraphs: Iterable[str]) -> tuple[Line, ...]:
+    return tuple(
+        Line(sentence, story, opens="" if index else "paragraph")
+        for paragraph in paragraphs
+        for index, sentence in enumerate(split_sentences(paragraph))
+    )
+
+
+def summary(story: Story) -> tuple[Line, ...]:
+    return body(story, story.summary.splitlines())
+
+
+def report(story: Story, now: datetime) -> tuple[Line, ...]:
+    return headline(story), credit(story, now), *summary(story)

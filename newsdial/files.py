@@ -1,0 +1,37 @@
+"""Where the listener's own files and the models live, and reading a file that a person wrote."""
+
+import math
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+from charset_normalizer import from_bytes
+
+from newsdial.errors import Problem
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("NEWSDIAL_HOME") or platformdirs.user_data_path("newsdial", appauthor=False))
+
+
+def cache() -> Path:
+    return platformdirs.user_cache_path("newsdial", appauthor=False)
+
+
+def read_text(path: Path) -> str:
+    """A file that a person wrote, in whichever encoding their editor chose."""
+    try:
+        readings = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    except OSError as error:
+        raise Problem(f"I cannot read {path}: {error.strerror}.") from error
+    if not readings:
+        raise Problem(f"{path} is not text that I can read. Save it as UTF-8.")
+    return str(max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset))
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines of a data file that are neither blank nor comments."""
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        if (line := line.strip()) and not line.startswith("#"):
+            yield number, line

@@ -1,1 +1,0 @@
-"""The stored stories as a listener asks for them: ranked, grouped, searched and quoted."""

@@ -1,0 +1,1 @@
+"""Today's names: who and what the stories mention."""

@@ -1,0 +1,1 @@
+"""Which reports tell of one event, and which events matter most."""

@@ -1,0 +1,201 @@
+"""RSS, Atom, RDF, JSON Feed and news sitemaps, read into one shape. Nothing is cleaned here."""
+
+import html
+import io
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import feedparser
+from lxml import etree
+
+from newsdial.news.ingest.limits import Refusal
+
+MOST_ITEMS = 20_000
+_MOST_TAGS = 750_000
+_UNCLOSED_TAGS = re.compile(rb"<(?:[^<>]*+<){200}")
+_JSON = re.compile(rb"[\xef\xbb\xbf\xff\xfe\x00\s]*[{\[]")
+_ITEM = re.compile(rb"<(?:item|entry|url)[\s>]")
+_LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{100}|'[^']{100})""")
+_ZONES = {"BST": "+0100", "CET": "+0100", "CEST": "+0200", "IST": "+0530", "AEST": "+1000", "AEDT": "+1100"}
+_OTHER_DOCUMENTS = {
+    "opml": "it is a list of feeds, which newsdial feeds import can read",
+    "sitemapindex": "it is an index of sitemaps, not a news sitemap",
+}
+
+
+@dataclass(frozen=True)
+class RawEntry:
+    title: str  # title, summary and content are HTML
+    link: str
+    published: datetime | None
+    summary: str = ""
+    content: str = ""
+    guid: str = ""
+    categories: tuple[str, ...] = ()
+    audio: str = ""
+    source: str = ""  # the outlet that an aggregator credits
+    source_link: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    link: str
+    entries: tuple[RawEntry, ...]
+
+
+def parse(data: bytes, content_type: str = "") -> Document:
+    if not data.strip():
+        raise Refusal("it is empty")
+    if _JSON.match(data):
+        return _json_feed(data)
+    root = outline(data)
+    kind = "" if root is None else str(root.tag).rpartition("}")[2].lower()
+    if kind in _OTHER_DOCUMENTS:
+        raise Refusal(_OTHER_DOCUMENTS[kind])
+    if len(_ITEM.findall(data)) > MOST_ITEMS:
+        raise Refusal(f"it has more than the limit of {MOST_ITEMS:,} items")
+    return _sitemap(root) if kind == "urlset" else _syndicated(data, content_type)
+
+
+def outline(data: bytes) -> Any:
+    """The root of as much XML as can be made out, if any. Refuses what would be costly to read in full."""
+    _check_markup(data.replace(b"\0", b""))
+    try:
+        root = etree.fromstring(data.lstrip(), etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
+    except etree.XMLSyntaxError:
+        return None
+    if root is not None and root.xpath("boolean(/*" + "/*" * 200 + ")"):
+        raise Refusal("it is nested more than the limit of 200 levels deep")
+    if root is not None and root.xpath("boolean(//*[local-name() = 'category'][1001])"):
+        raise Refusal("an item in it has more than the limit of 1,000 categories")
+    return root
+
+
+def _check_markup(data: bytes) -> None:
+    if data.count(b"<") > _MOST_TAGS:
+        raise Refusal(f"it has more than the limit of {_MOST_TAGS:,} tags")
+    if _LONG_ENTITY.search(data):
+        raise Refusal("it defines an XML entity longer than the limit of 100 characters")
+    if _UNCLOSED_TAGS.search(data):
+        raise Refusal("its XML is too badly formed to read")
+
+
+def _syndicated(data: bytes, content_type: str) -> Document:
+    # Bare bytes would be tried as a file name. A type without a character set would override the feed's own.
+    headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
+    data = data.replace(b"media:description", b"media:caption")  # which feedparser would take for the summary
+    try:
+        parsed = feedparser.parse(
+            io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
+    except (ValueError, LookupError, AssertionError, OverflowError) as error:
+        raise Refusal("its XML is too badly formed to read") from error
+    if not parsed.entries and (parsed.bozo or not parsed.get("version")):
+        raise Refusal("its XML is damaged or cut short" if parsed.get("version") else _what_else(data))
+    return Document(parsed.feed.get("title", ""), parsed.feed.get("link", ""), tuple(map(_entry, parsed.entries)))
+
+
+def _what_else(data: bytes) -> str:
+    start = data[:4000].lower()
+    if status := re.search(rb"<(?:title|h1)>[^<]{0,40}\b([45]\d\d)\b", start):
+        return f"it is a web page that reports error {status[1].decode()}, not a feed"
+    return "it is a web page, not a feed" if re.search(rb"<(!doctype )?html", start) else "it is not a news feed"
+
+
+def _entry(entry: Any) -> RawEntry:
+    audio = [link.get("href", "") for link in entry.get("enclosures", ()) if link.get("type", "").startswith("audio")]
+    when = "published" if "published" in entry else "updated"
+    return RawEntry(
+        title=entry.get("title", ""),
+        link=entry.get("feedburner_origlink") or entry.get("link", ""),
+        published=_date(entry[when], entry.get(f"{when}_parsed")) if when in entry else None,
+        summary=entry.get("summary", ""),
+        content=max((part.value for part in entry.get("content", ()) if "html" in part.type), key=len, default=""),
+        guid=entry.get("id", ""),
+        categories=tuple(tag.term for tag in entry.get("tags", ()) if tag.get("term")),
+        audio=audio[0] if audio else "",
+        source=entry.get("source", {}).get("title", ""),
+        source_link=entry.get("source", {}).get("href", ""),
+    )
+
+
+def _date(text: str, parsed: Any = None) -> datetime | None:
+    """feedparser's reading, unless it has none or took an unfamiliar time zone for UTC."""
+    rest, _, zone = text.strip().rpartition(" ")
+    text = f"{rest} {_ZONES[zone]}" if zone in _ZONES else text.strip()
+    try:
+        moment = datetime(*parsed[:6]) if parsed and zone not in _ZONES else _written_date(text)
+        return moment and (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
+    except (ValueError, OverflowError):
+        return None
+
+
+def _written_date(text: str) -> datetime | None:
+    for read in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError):
+            return read(text)
+    if len(text) > 60 or not re.search(r"\d{4}", text):
+        return None
+    import dateparser  # knows every language, and takes a second to load
+
+    moment: datetime | None = dateparser.parse(text, settings={"REQUIRE_PARTS": ["day", "month", "year"]})
+    return moment
+
+
+def _sitemap(root: Any) -> Document:
+    entries = tuple(
+        RawEntry(html.escape(title), url.findtext("{*}loc", ""), _date(url.findtext(".//{*}publication_date", "")))
+        for url in root.iterfind("{*}url")
+        if (title := url.findtext("{*}news/{*}title"))
+    )
+    if not entries:
+        raise Refusal("it is a sitemap with no headlines in it")
+    return Document(root.findtext(".//{*}publication/{*}name", ""), "", entries)
+
+
+def _json_feed(data: bytes) -> Document:
+    try:
+        feed = json.loads(data, strict=False)
+    except RecursionError as error:
+        raise Refusal("its JSON is nested too deeply") from error
+    except UnicodeDecodeError as error:
+        raise Refusal("it is not saved as UTF-8, which JSON must be") from error
+    except ValueError as error:
+        raise Refusal("its JSON is damaged or cut short") from error
+    if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
+        raise Refusal("it is JSON, but not a JSON Feed")
+    if len(feed["items"]) > MOST_ITEMS:
+        raise Refusal(f"it has more than the limit of {MOST_ITEMS:,} items")
+    entries = tuple(map(_json_entry, _members(feed, "items", dict)))
+    return Document(_text(feed, "title"), _text(feed, "home_page_url"), entries)
+
+
+def _json_entry(item: dict[str, Any]) -> RawEntry:
+    content = _text(item, "content_html") or html.escape(_text(item, "content_text")).replace("\n", "<br>")
+    audio = [file for file in _members(item, "attachments", dict) if _text(file, "mime_type").startswith("audio")]
+    return RawEntry(
+        title=html.escape(_text(item, "title")),
+        link=_text(item, "url") or _text(item, "external_url"),
+        published=_date(_text(item, "date_published") or _text(item, "date_modified")),
+        summary=html.escape(_text(item, "summary")) or content,
+        content=content,
+        guid=str(item.get("id", "")),
+        categories=tuple(_members(item, "tags", str)),
+        audio=_text(audio[0], "url") if audio else "",
+    )
+
+
+def _text(record: dict[str, Any], key: str) -> str:
+    return value if isinstance(value := record.get(key), str) else ""
+
+
+def _members(record: dict[str, Any], key: str, kind: type) -> list[Any]:
+    return (
+        [member for member in value if isinstance(member, kind)] if isinstance(value := record.get(key), list) else []
+    )

@@ -1,0 +1,151 @@
+"""HTTP with a total deadline, a limit on size, and a guard against being led to private addresses."""
+
+import asyncio
+import ipaddress
+import socket
+import ssl
+from collections.abc import Collection, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from newsdial.news.ingest.health import UNREACHABLE
+from newsdial.news.ingest.limits import Limit, Refusal
+
+_MOST_REDIRECTS = 10
+_CONNECT_SECONDS = 5
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_MEANINGS = {
+    401: "it needs a password",
+    403: "it refuses to serve me",
+    404: "there is nothing at its address",
+    410: "it has been closed down",
+    429: "it asks me to call less often",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    address: str
+    limit: Limit
+    trusted: Collection[str] = ()  # hosts that may be private, because the listener chose them
+    headers: Mapping[str, str] = field(default_factory=dict)
+    unwanted: tuple[str, ...] = ("audio/", "video/", "image/")  # types of content that are not worth downloading
+
+
+@dataclass(frozen=True)
+class Response:
+    body: bytes | None  # None if it has not been modified
+    headers: Mapping[str, str]
+    address: str  # after redirects
+    moved: bool  # whether they were all permanent
+
+
+def fetch(request: Request) -> Response:
+    """Raises Refusal. A loop of its own puts one deadline on everything, from the name's look-up to the last byte."""
+    with closing(asyncio.new_event_loop()) as loop:
+        try:
+            return loop.run_until_complete(asyncio.wait_for(_follow(request), request.limit.seconds))
+        except TimeoutError as error:
+            raise Refusal(f"it did not finish answering within {request.limit.seconds:g} seconds") from error
+        except (httpx.InvalidURL, ValueError) as error:
+            raise Refusal("its address is not a valid one") from error
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, OSError) as error:
+            raise Refusal(
+                "its certificate cannot be trusted" if "CERTIFICATE" in str(error) else UNREACHABLE
+            ) from error
+        except httpx.HTTPError as error:
+            raise Refusal("its server broke off") from error
+        finally:
+            loop.run_until_complete(loop.shutdown_asyncgens())
+
+
+def is_public(number: str) -> bool:
+    address = ipaddress.ip_address(number)
+    if isinstance(address, ipaddress.IPv6Address):
+        if address.is_site_local:
+            return False
+        inner = ipaddress.IPv4Address(int(address) & 0xFFFF_FFFF) if address in _NAT64 else None
+        address = inner or address.ipv4_mapped or address.sixtofour or address
+    return address.is_global and not address.is_multicast and not address.is_reserved
+
+
+async def _follow(request: Request) -> Response:
+    url, permanent = httpx.URL(request.address), True
+    for hops in range(_MOST_REDIRECTS + 1):
+        if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 80) < 65_536:
+            raise Refusal("it leads to something other than a web address")
+        response, body = await _get(url, request)
+        if not response.has_redirect_location:
+            return Response(body, response.headers, str(url), permanent and hops > 0)
+        url, permanent = url.join(response.headers["location"]), permanent and response.status_code in (301, 308)
+    raise Refusal("it redirects too many times")
+
+
+async def _get(url: httpx.URL, request: Request) -> tuple[httpx.Response, bytes | None]:
+    """Connects to the very numbers that were checked, so that a second answer from DNS cannot lead elsewhere."""
+    proxies = {} if proxy_bypass(url.host) else getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    numbers = await _look_up(url, optional=bool(proxy))
+    if not ({url.host, url.raw_host.decode()} & set(request.trusted) or all(map(is_public, numbers))):
+        raise Refusal("it leads to a private address")
+    *earlier, last = [url] if proxy else [url.copy_with(host=number) for number in numbers]
+    timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
+    async with httpx.AsyncClient(verify=_certificates(), proxy=proxy, trust_env=False, timeout=timeout) as client:
+        for target in earlier:
+            try:
+                return await _exchange(client, target, url, request)
+            except (httpx.ConnectError, httpx.ConnectTimeout):
+                continue
+        return await _exchange(client, last, url, request)
+
+
+async def _look_up(url: httpx.URL, optional: bool) -> list[str]:
+    """IPv4 first, since a broken IPv6 route fails slowly. Behind a proxy, only the proxy may know the name."""
+    try:
+        answers = await asyncio.get_running_loop().getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    except socket.gaierror:
+        if optional:
+            return []
+        raise
+    return sorted(dict.fromkeys(str(answer[4][0]) for answer in answers), key=lambda number: ":" in number)
+
+
+async def _exchange(
+    client: httpx.AsyncClient, target: httpx.URL, url: httpx.URL, request: Request
+) -> tuple[httpx.Response, bytes | None]:
+    headers = {"Host": url.netloc.decode(), "User-Agent": _user_agent(), "Accept-Encoding": "gzip", **request.headers}
+    extensions = {"sni_hostname": url.raw_host.decode()}
+    async with client.stream("GET", target, headers=headers, extensions=extensions) as response:
+        if response.has_redirect_location or response.status_code == httpx.codes.NOT_MODIFIED:
+            return response, None
+        _check(response, request)
+        body = bytearray()
+        async for chunk in response.aiter_raw():
+            body += chunk
+            request.limit.check(len(body))
+        return response, request.limit.unpacked(bytes(body))
+
+
+def _check(response: httpx.Response, request: Request) -> None:
+    if not response.is_success:
+        meaning = _MEANINGS.get(response.status_code, "its server has a fault")
+        raise Refusal(f"{meaning} (error {response.status_code})", response.headers.get("retry-after", ""))
+    if (kind := response.headers.get("content-type", "").lower()).startswith(request.unwanted):
+        raise Refusal(f"it sends {kind.partition('/')[0]} instead")
+    if (length := response.headers.get("content-length", "")).isdecimal():
+        request.limit.check(int(length))
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+@cache
+def _user_agent() -> str:
+    return f"newsdial/{version('newsdial')}"

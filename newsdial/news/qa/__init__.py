@@ -1,0 +1,1 @@
+"""Question answering: finding the sentence that answers."""

@@ -1,0 +1,1 @@
+"""The index, and which stories are about a topic."""

@@ -1,0 +1,131 @@
+"""Derives, at refresh time, everything that would be too slow to work out while someone waits."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from newsdial.news.entities.linking import find_names
+from newsdial.news.events.clustering import regroup
+from newsdial.news.search.embeddings import SentenceEncoder, load_encoder, packed
+from newsdial.news.search.genres import genres_by_meaning, genres_by_words
+from newsdial.news.search.story_index import WINDOW
+from newsdial.news.search.terms import FUNCTION_TERMS, is_common, term, terms, tokens
+
+SCHEMA = """
+-- Each column holds terms.terms() of its text. Tags are the publisher's categories and sections.
+CREATE VIRTUAL TABLE story_terms USING fts5(title, summary, tags, tokenize = "ascii tokenchars '_'");
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(story_terms, row);
+CREATE TABLE story_facts (
+    number INTEGER PRIMARY KEY,
+    genres TEXT NOT NULL,
+    event INTEGER NOT NULL,  -- the number of its first report
+    typical REAL NOT NULL DEFAULT 1,  -- 1 for the report that is most like the event's others
+    grouped INTEGER  -- NULL while the story is new, 0 while its vector is, and then 1
+);
+CREATE TABLE story_vectors (number INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE word_vectors (term TEXT PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE names (kind TEXT NOT NULL, value TEXT NOT NULL, aliases TEXT NOT NULL, mentions INTEGER NOT NULL);
+CREATE TRIGGER forget_story AFTER DELETE ON stories BEGIN
+    DELETE FROM story_terms WHERE rowid = old.number;
+    DELETE FROM story_facts WHERE number = old.number;
+    DELETE FROM story_vectors WHERE number = old.number;
+    -- Leaves work for the next update, so that the names in this story are forgotten too.
+    UPDATE story_facts SET grouped = NULL WHERE number = (SELECT max(number) FROM story_facts);
+END
+"""
+
+_BATCH = 250  # stories a transaction, so that another instance never waits long
+_NAMED_STORIES = 2000  # today's names come from this many of the newest stories
+_COUNTRY_FEEDS = {"uk": "UK", "us": "US"}
+
+_UNINDEXED = """
+SELECT number, title, summary, link, categories,
+    (SELECT group_concat(genre, ' ') FROM listings JOIN feeds ON feeds.number = feed WHERE story = id)
+FROM stories WHERE number > (SELECT coalesce(max(number), 0) FROM story_facts) ORDER BY number LIMIT ?
+"""
+_UNEMBEDDED = """
+SELECT number, title, summary, genres FROM stories JOIN story_facts USING (number)
+WHERE published > ? AND number NOT IN (SELECT number FROM story_vectors) ORDER BY published DESC LIMIT ?
+"""
+
+
+def update(db: sqlite3.Connection, now: datetime, meaning: bool) -> None:
+    """Catches up with the stories table. Killed at any point, it carries on from there the next time."""
+    since = (now - WINDOW).timestamp()
+    while rows := db.execute(_UNINDEXED, (_BATCH,)).fetchall():
+        with _writing(db):
+            for row in rows:
+                _index_words(db, *row)
+    if db.execute("SELECT 1 FROM story_facts WHERE grouped IS NULL").fetchone():
+        _store_names(db, since)
+    while meaning and (rows := db.execute(_UNEMBEDDED, (since, _BATCH)).fetchall()) and (model := load_encoder()):
+        _index_meanings(db, model, rows)
+    if db.execute("SELECT 1 FROM story_facts WHERE grouped IS NOT 1").fetchone():
+        _store_events(db)
+
+
+@contextmanager
+def _writing(db: sqlite3.Connection) -> Iterator[None]:
+    with db:
+        if not db.in_transaction:
+            db.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def _index_words(
+    db: sqlite3.Connection, number: int, title: str, summary: str, link: str, categories: str, feeds: str | None
+) -> None:
+    sections = [*(feeds or "").split(), *_sections(link)]
+    tags = [*categories.splitlines(), *(_COUNTRY_FEEDS.get(section, section) for section in sections)]
+    title_terms, summary_terms = terms(title), terms(summary)
+    genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines())
+    # Another instance may have indexed or deleted the story since it was read.
+    fact = """INSERT OR IGNORE INTO story_facts (number, event, genres)
+              SELECT number, number, ? FROM stories WHERE number = ?"""
+    if db.execute(fact, (" ".join(sorted(genres)), number)).rowcount:
+        columns = map(" ".join, (title_terms, summary_terms, terms(" and ".join(tags))))
+        db.execute("INSERT INTO story_terms (rowid, title, summary, tags) VALUES (?, ?, ?, ?)", (number, *columns))
+
+
+def _sections(link: str) -> list[str]:
+    """The folders of a link often name its section, as in /world/europe/."""
+    folders = urlsplit(link).path.lower().split("/")[1:-1]
+    return [folder.removesuffix("-news") for folder in folders if folder.replace("-", "").isalpha()][:3]
+
+
+def _index_meanings(db: sqlite3.Connection, model: SentenceEncoder, rows: list[tuple[int, str, str, str]]) -> None:
+    texts = [f"{title}. {summary}" for _, title, summary, _ in rows]
+    vectors = [model.vector(text) for text in texts]
+    word_vectors = [(stem, packed(model.vector(word))) for stem, word in _new_words(db, texts).items()]
+    with _writing(db):
+        db.executemany("INSERT OR IGNORE INTO word_vectors VALUES (?, ?)", word_vectors)
+        for (number, _, _, by_words), vector in zip(rows, vectors, strict=True):
+            genres = " ".join(sorted(genres_by_meaning(model, vector, set(by_words.split()))))
+            if db.execute("UPDATE story_facts SET genres = ?, grouped = 0 WHERE number = ?", (genres, number)).rowcount:
+                db.execute("INSERT OR REPLACE INTO story_vectors VALUES (?, ?)", (number, packed(vector)))
+
+
+def _new_words(db: sqlite3.Connection, texts: list[str]) -> dict[str, str]:
+    """The shortest spelling of each term that has no vector. Names get none: they stand in for nothing."""
+    known = FUNCTION_TERMS | {stem for (stem,) in db.execute("SELECT term FROM word_vectors")}
+    found = {token for text in texts for token in tokens(text) if len(token) > 2}
+    plain = sorted((token for token in found if is_common(token) or token.isupper()), key=lambda t: (-len(t), t))
+    return {term(token): token for token in plain if term(token) not in known}
+
+
+def _store_names(db: sqlite3.Connection, since: float) -> None:
+    newest = "SELECT title, summary FROM stories WHERE published > ? ORDER BY published DESC LIMIT ?"
+    names = find_names(db.execute(newest, (since, _NAMED_STORIES)).fetchall())
+    rows = [(name.kind, name.value, "\n".join(name.aliases), name.mentions) for name in names]
+    with _writing(db):
+        db.execute("DELETE FROM word_vectors WHERE term NOT IN (SELECT term FROM vocabulary)")
+        db.execute("DELETE FROM names")
+        db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", rows)
+
+
+def _store_events(db: sqlite3.Connection) -> None:
+    changes = list(regroup(db))
+    with _writing(db):
+        db.executemany("UPDATE story_facts SET event = ?, typical = ?, grouped = 1 WHERE number = ?", changes)

@@ -1,0 +1,95 @@
+"""Text as the index holds it, and a dictionary that keeps letter case and so tells common words from names."""
+
+import gzip
+import re
+from functools import cache, lru_cache
+
+from Stemmer import Stemmer
+
+from newsdial.language import ONTOLOGY
+from newsdial.text import words
+
+_DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}|\b[A-Z]\.[A-Z]\b")
+_TOKEN = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d+(?:,\d{3})*")
+_POSSESSIVE = re.compile(r"['’][sS]$")
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
+_ACRONYM_MARK = "_"
+
+
+def is_common(word: str) -> bool:
+    return word.lower() in _dictionary()
+
+
+def is_proper(word: str) -> bool:
+    return word.capitalize() in _dictionary()
+
+
+def is_word(word: str) -> bool:
+    return is_common(word) or is_proper(word) or word.upper() in _dictionary()
+
+
+@cache
+def starting_with(letter: str) -> tuple[str, ...]:
+    return tuple(entry.lower() for entry in _dictionary() if entry.startswith((letter, letter.upper())))
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    return frozenset(gzip.decompress((ONTOLOGY / "dictionary.txt.gz").read_bytes()).decode().split())
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Stemming would turn these into other words: "training" is not about trains.
+_UNSTEMMED = word_set("""
+    animation bowling boxing cycling engineering gaming housing marketing mining parking premiere trained training
+""")
+FUNCTION_WORDS = word_set("""
+    a about above after again against all also am amid among an and any anyone anything are around as at be because been
+    before being between both but by can could did didn't do does doesn't doing don't down during each even ever for
+    from had has have having he her here him his how i if in into is isn't it its just me more most much my no nor not
+    now of off on once only onto or other our out over own s she should so some someone something still such than that
+    the their them then there these they this those through to too under until up upon us very was wasn't we were what
+    when where whether which while who whom whose why with within without would yet you your
+""")
+
+
+def undotted(text: str) -> str:
+    """Writes "U.S." as "US"."""
+    return _DOTTED.sub(lambda match: match[0].replace(".", ""), text)
+
+
+def is_title_case(text: str) -> bool:
+    long = [
+        word for word in _TOKEN.findall(text) if len(word) > 2 and word.isalpha() and word.lower() not in FUNCTION_WORDS
+    ]
+    return sum(word[0].islower() for word in long) <= len(long) // 8
+
+
+def tokens(text: str) -> list[str]:
+    """Words and numbers in their own letter case, without possessive endings."""
+    found = _TOKEN.findall(undotted(text))
+    return [token if token.isalpha() else _POSSESSIVE.sub("", token).replace(",", "") for token in found]
+
+
+def terms(text: str) -> tuple[str, ...]:
+    shouted = text.isupper() and text.count(" ") > 3
+    return tuple(map(term, tokens(text.lower() if shouted else text)))
+
+
+@lru_cache(maxsize=50_000)
+def term(token: str) -> str:
+    word = "".join(words(token)).replace("'", "")
+    if token.isupper() and is_common(word):
+        return word + _ACRONYM_MARK
+    if word in _UNSTEMMED:
+        return word
+    if not is_word(word):
+        word = re.sub("[iy]y$", "y", word)  # outlets differ over Zelensky, Zelenskyy and Zelenskiy
+    return _DIGITS.get(word) or str(Stemmer("english", 0).stemWord(word))  # one stemmer cannot serve two threads
+
+
+FUNCTION_TERMS = frozenset(Stemmer("english").stemWords([word.replace("'", "") for word in FUNCTION_WORDS]))

@@ -1,0 +1,1 @@
+"""The templates in grammars/, and sampling sentences from them."""

@@ -1,0 +1,93 @@
+"""The decoder's trained models: training them from the phrasings, saving and loading."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from zipfile import BadZipFile
+from zlib import error as BadCompression
+
+from newsdial.errors import Problem
+from newsdial.slu.act_classifier import ActClassifier, delexicalise
+from newsdial.slu.classifier_training import train_classifier
+from newsdial.slu.grammar.phrasings import act_of, fingerprint, read_phrasings
+from newsdial.slu.hvs.definition import read_definition, write_definition
+from newsdial.slu.hvs.examples import Example
+from newsdial.slu.hvs.model import UNKNOWN, HvsModel
+from newsdial.slu.hvs.training import train
+from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names, entries
+
+SHIPPED = Path(__file__).parent / "shipped"
+VERSION = 1
+_HVS, _CLASSIFIER, _STAMP = "hvs.txt", "detector.npz", "stamp.txt"
+
+SEED = 0
+HVS_SENTENCES, CLASSIFIER_SENTENCES = 50_000, 160_000
+ITERATIONS = 12
+
+
+@dataclass(frozen=True)
+class SluModels:
+    hvs: HvsModel
+    classifier: ActClassifier
+
+
+def own_folder(home: Path) -> Path:
+    return home / "decoder"
+
+
+def is_current(folder: Path, home: Path | None) -> bool:
+    """Whether the folder was trained on the phrasings as they now stand."""
+    return _stamp(folder) == [str(VERSION), fingerprint(home)]
+
+
+def load(home: Path | None) -> SluModels:
+    """The listener's own, unless it is of another version or the shipped one has all their phrasings."""
+    if home and _stamp(own_folder(home))[:1] == [str(VERSION)] and not is_current(SHIPPED, home):
+        return _read(own_folder(home))
+    return _read(SHIPPED)
+
+
+def _stamp(folder: Path) -> list[str]:
+    return (folder / _STAMP).read_text("ascii", "replace").split() if (folder / _STAMP).is_file() else []
+
+
+def _read(folder: Path) -> SluModels:
+    try:
+        return SluModels(read_definition((folder / _HVS).read_text("utf-8")), ActClassifier.load(folder / _CLASSIFIER))
+    except (OSError, ValueError, LookupError, EOFError, BadZipFile, BadCompression) as error:
+        raise Problem(f"The decoder in {folder} is damaged. Run newsdial train to make it again.") from error
+
+
+def save(trained: SluModels, folder: Path, home: Path | None) -> None:
+    """The stamp goes first and comes back last, so that a half-written decoder is never taken for the listener's."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _STAMP).unlink(missing_ok=True)
+        (folder / _HVS).write_text(write_definition(trained.hvs), "utf-8", newline="\n")
+        trained.classifier.save(folder / _CLASSIFIER)
+        (folder / _STAMP).write_text(f"{VERSION} {fingerprint(home)}\n", "ascii", newline="\n")
+    except OSError as error:
+        raise Problem(f"I cannot write the decoder to {folder}: {error.strerror}.") from error
+
+
+def train_decoder(home: Path | None, report: Callable[[str], None]) -> SluModels:
+    phrasings, names = read_phrasings(home), class_names(home)
+    examples = phrasings.examples(HVS_SENTENCES, SEED, names)
+    report(f"Training the HVS model on {len(examples):,} sentences from {len(phrasings.lines)} phrasings.")
+    hvs = train(map(_without_callsign, examples), ITERATIONS)
+
+    examples = phrasings.examples(CLASSIFIER_SENTENCES, SEED, names)
+    report(f"Training the act classifier on {len(examples):,} sentences.")
+    # The classifier sees names only as classes, since tomorrow's will be others.
+    plain = (name for kind, some in names.items() if kind not in (*ENTITIES, "MAGAZINE") for name in some)
+    known = phrasings.vocabulary() | {word for entry in entries(plain, 1) for word in entry.form}
+    symbols = cache(partial(delexicalise, names=LexicalClasses(names, known).names))
+    return SluModels(hvs, train_classifier(examples, known, symbols, SEED))
+
+
+def _without_callsign(example: Example) -> Example:
+    """A parser that had learnt to pass over a strange name before a request would pass over its subject too."""
+    if act_of(example.annotation.name) in ("NONE", "ASK"):
+        return example
+    return replace(example, words=tuple(word for word in example.words if word != UNKNOWN))

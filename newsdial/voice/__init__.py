@@ -1,0 +1,1 @@
+"""The live loop: turn-taking, endpointing, barge-in and playback."""

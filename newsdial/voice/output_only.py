@@ -1,0 +1,89 @@
+"""Speaking without listening, for a typed conversation."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from newsdial.audio.devices import DeviceNames
+from newsdial.audio.frames import Frame
+from newsdial.audio.sound_card import Report, SoundCard
+from newsdial.dialogue.reply import Progress, Reply
+from newsdial.settings import Settings
+from newsdial.tts.synthesiser import Synthesiser
+from newsdial.voice.playback import PlaybackCallbacks, Player
+from newsdial.voice.rendering import ReplyRenderer
+from newsdial.voice.workers import Inbox, Worker, ignore
+
+
+class OutputOnly:
+    def __init__(self, home: Path, settings: Settings) -> None:
+        self._card, self._synthesiser = SoundCard(DeviceNames(None, settings.loudspeaker)), Synthesiser(home)
+        self._inbox, self._renderer = Inbox(), ThreadPoolExecutor(1)
+        self._silent = threading.Event()
+        self._faults: list[str] = []
+        audience = PlaybackCallbacks(ignore, self._silent.set, self._failed)
+        self._player = Player(self._card, Worker(self._renderer, self._inbox), audience)
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            for resource in (self._card, self._synthesiser, self._renderer):
+                stack.enter_context(resource)
+            self._faults += self._card.open().notices
+            self._card.report_to(lambda report: self._inbox.put(lambda: self._report(report)))
+            self._close = stack.pop_all().close
+        self._silent.set()
+        threading.Thread(target=self._serve, name="playback", daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.hush()
+        self._close()
+
+    def say(self, reply: Reply, settings: Settings) -> None:
+        """Replaces whatever is playing, and returns at once."""
+
+        def start() -> None:
+            self._silent.clear()
+            self._player.load(reply)
+            self._player.play(ReplyRenderer(self._synthesiser, settings), iter(()))
+
+        self._ask(start)
+
+    def hush(self) -> Progress:
+        return self._ask(self._fall_silent)
+
+    def wait(self) -> Progress:
+        while not self._silent.wait(0.2):  # on Windows, Ctrl-C cannot end a wait that has no limit
+            pass
+        return self.hush()
+
+    def notices(self) -> list[str]:
+        faults, self._faults = self._faults, []
+        return faults + self._synthesiser.notices()
+
+    def _ask(self, job: Callable[[], None]) -> Progress:
+        answer: Future[Progress] = Future()
+        self._inbox.put(job)
+        self._inbox.put(lambda: answer.set_result(self._player.progress))
+        return answer.result()
+
+    def _serve(self) -> None:
+        while True:
+            self._inbox.get()()
+
+    def _report(self, report: Report) -> None:
+        if isinstance(report, Frame):
+            self._player.follow(report.position)
+        else:
+            self._fall_silent()
+
+    def _failed(self, error: Exception) -> None:
+        self._faults.append(str(error))
+        self._silent.set()
+
+    def _fall_silent(self) -> None:
+        self._player.hush()
+        self._silent.set()

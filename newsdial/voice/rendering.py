@@ -1,0 +1,138 @@
+"""A reply as a stream of sounds: speech, pauses, earcons and recordings, each made only when it is asked for."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+import soundfile
+
+from newsdial.audio.frames import joined
+from newsdial.dialogue.reply import Line, Progress, Recording, Reply
+from newsdial.errors import Problem
+from newsdial.settings import Settings
+from newsdial.sound import SPEECH_RATE, Samples, Sound, silence
+from newsdial.tts.shaping import at_volume, time_stretched
+from newsdial.tts.voices import pause_before
+
+Earcon = Literal["listening", "asleep", "story", "error"]
+
+# Notes as (hertz, seconds). They differ in contour and rhythm as well as pitch, which not every ear can place.
+_TUNES: dict[Earcon, tuple[tuple[float, float], ...]] = {
+    "listening": ((660, 0.07), (990, 0.11)),
+    "asleep": ((784, 0.1), (587, 0.1), (392, 0.18)),
+    "story": ((1175, 0.08),),
+    "error": ((262, 0.12), (0, 0.05), (262, 0.12)),
+}
+
+_RECORDING_CHUNK = 4.0  # seconds
+_CLOSING: dict[str, Earcon] = {"greet": "listening", "error": "error"}  # an earcon never delays the words
+_CLAUSE_GAP = 0.08
+_SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 ms for each
+_CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
+_PHRASE_OPENER = re.compile(
+    "about|after|against|amid|and|as|at|because|before|but|by|during|for|from|if|in|into|on|over|since|than|that|to"
+    "|under|when|while|who|with|without"
+)
+
+
+def earcon(name: Earcon) -> Sound:
+    return Sound(joined(_note(*note) for note in _TUNES[name]), SPEECH_RATE)
+
+
+def _note(hertz: float, seconds: float) -> Samples:
+    time = np.arange(round(seconds * SPEECH_RATE)) / SPEECH_RATE
+    tone = np.sin(2 * np.pi * hertz * time) + 0.3 * np.sin(4 * np.pi * hertz * time)  # small loudspeakers have no bass
+    note: Samples = (0.2 * tone * np.minimum(time / 0.005, 1) * (1 - time / seconds)).astype(np.float32)
+    return note
+
+
+class TextToSpeech(Protocol):
+    def render(self, text: str, settings: Settings, letters: bool = False) -> Sound: ...
+
+
+@dataclass(frozen=True)
+class Clip:
+    sound: Sound
+    reaches: Progress | None = None  # when it has been played; None for a pause, an earcon or a notice
+    pace: float = 1.0  # seconds of the line for each second of the sound
+
+
+@dataclass(frozen=True)
+class ReplyRenderer:
+    voice: TextToSpeech
+    settings: Settings
+    listening_gap: float = 0.0
+
+    def reply(self, reply: Reply, start: Progress) -> Iterator[Clip]:
+        for number, line in enumerate(reply.lines[start.lines :], start.lines):
+            opening = number == start.lines
+            if not opening:
+                yield from self._pause(line, between_stories=reply.action not in ("list", "clarify"))
+            if line.recording:
+                yield from self._recording(line.recording, number, start.seconds if opening else 0.0)
+            else:
+                yield from self._spoken(line, number, quick=opening)
+        if reply.action in _CLOSING and start.lines < len(reply.lines):
+            yield from self.chime(_CLOSING[reply.action])
+
+    def notice(self, text: str) -> Iterator[Clip]:
+        yield Clip(self.voice.render(text, self.settings))
+        yield Clip(silence(pause_before("paragraph", self.settings)))
+
+    def chime(self, name: Earcon) -> Iterator[Clip]:
+        if self.settings.earcons:
+            yield Clip(at_volume(earcon(name), self.settings.volume))
+
+    def _pause(self, line: Line, between_stories: bool) -> Iterator[Clip]:
+        seconds = pause_before(line.opens, self.settings)
+        if line.opens == "story" and between_stories and self.settings.earcons:
+            yield Clip(silence(seconds / 2))
+            yield from self.chime("story")
+            seconds /= 2
+        yield Clip(silence(max(seconds, self.listening_gap if line.opens else 0.0)))
+
+    def _spoken(self, line: Line, number: int, quick: bool) -> Iterator[Clip]:
+        first, rest = opening_clause(line.text) if quick and not line.letters else (line.text, "")
+        sound = self.voice.render(first, self.settings, line.letters)
+        if rest:
+            yield Clip(sound, Progress(number, sound.seconds))
+            yield Clip(silence(_CLAUSE_GAP))
+            sound = self.voice.render(rest, self.settings)
+        yield Clip(sound, Progress(number + 1))
+
+    def _recording(self, recording: Recording, number: int, seconds: float) -> Iterator[Clip]:
+        speed = min(max(self.settings.words_per_minute / Settings.words_per_minute, 0.8), 2.0)
+        for sound in _chunks(recording, seconds):
+            seconds += sound.seconds
+            yield Clip(at_volume(time_stretched(sound, speed), self.settings.volume), Progress(number, seconds), speed)
+        yield Clip(silence(0), Progress(number + 1))
+
+
+def opening_clause(text: str) -> tuple[str, str]:
+    """Splits a line where a reader might draw breath, so that its first words can be rendered in time."""
+    words = text.split()
+    if not (cut := _breath(words)):
+        return text, ""
+    return " ".join(words[:cut]).rstrip(",;:") + ",", " ".join(words[cut:])  # the comma keeps the voice up
+
+
+def _breath(words: list[str]) -> int:
+    cuts = range(1, min(_LONGEST_OPENING, len(words) - 2) + 1)
+    clauses = [cut for cut in cuts if _CLAUSE_END.search(words[cut - 1])]
+    if len(words) <= _SHORT_OPENING + 1:
+        return min(clauses, default=0)
+    phrases = [cut for cut in cuts[1:] if _PHRASE_OPENER.fullmatch(words[cut].lower())]
+    soon = [cut for cut in clauses if cut <= _SHORT_OPENING]
+    return min(soon or clauses + phrases, default=_SHORT_OPENING if len(words) > _LONGEST_OPENING else 0)
+
+
+def _chunks(recording: Recording, seconds: float) -> Iterator[Sound]:
+    try:
+        with soundfile.SoundFile(recording.path) as file:
+            file.seek(min(round((recording.start + seconds) * file.samplerate), file.frames))
+            while len(block := file.read(round(_RECORDING_CHUNK * file.samplerate), "float32", always_2d=True)):
+                yield Sound(block.mean(axis=1), file.samplerate)
+    except soundfile.LibsndfileError as error:
+        raise Problem("I cannot play that recording. It is damaged, or in a format that I do not know.") from error
