@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 
@@ -35,7 +36,7 @@ def is_damage(error: Exception) -> bool:
 
 def replace_damaged(path: Path, migrations: Sequence[str], notify: Callable[[str], None]) -> sqlite3.Connection:
     try:
-        notify(f"My file {path.name} was damaged. I have kept it as {_set_aside(path).name} and begun a new one.")
+        notify(phrase("database.damaged", name=path.name, kept=_set_aside(path).name))
         return _open(path, migrations)
     except (OSError, sqlite3.Error, Problem) as error:
         return _in_memory(path, error, migrations, notify)
@@ -45,7 +46,7 @@ def _in_memory(
     path: Path, error: Exception, migrations: Sequence[str], notify: Callable[[str], None]
 ) -> sqlite3.Connection:
     cause = error.strerror if isinstance(error, OSError) else error
-    notify(f"I cannot use my file {path.name}: {cause}. I will carry on, but keep nothing in it.")
+    notify(phrase("database.unusable", name=path.name, cause=cause))
     try:
         # Immutable, since even reading a store in WAL mode would otherwise write beside it.
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as original:
@@ -71,7 +72,7 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 def _up_to_date(store: sqlite3.Connection, migrations: Sequence[str]) -> sqlite3.Connection:
     try:
         if _version(store) > len(migrations):
-            raise Problem("it was written by a newer newsdial, so please upgrade")
+            raise Problem(phrase("database.too_new"))
         if store.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise _DamagedError
         store.execute("PRAGMA journal_mode = WAL")

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import platformdirs
 
+from newsdial.language import phrase
 from newsdial.text import printable
 
 _LARGEST_LOG = 1_000_000  # bytes
@@ -19,14 +20,14 @@ def explained(error: BaseException) -> str:
     if isinstance(error, Problem):
         return "\n".join(map(printable, str(error).splitlines()))
     if isinstance(error, ModuleNotFoundError):
-        cause = f"the Python module {error.name} is missing, so install newsdial again, with any extra that this needs"
+        cause = phrase("unforeseen.module", name=error.name)
     elif isinstance(error, OSError) and error.strerror:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     elif isinstance(error, sqlite3.OperationalError):
         cause = str(error)
     else:
-        cause = "a fault in newsdial itself"
-    return printable(f"Something went wrong: {cause}. {_logged(error)}")
+        cause = phrase("unforeseen.bug")
+    return printable(phrase("unforeseen.opening", cause=cause, details=_logged(error)))
 
 
 def _logged(error: BaseException) -> str:
@@ -38,5 +39,5 @@ def _logged(error: BaseException) -> str:
             print(datetime.now().astimezone().isoformat(timespec="seconds"), file=file)
             traceback.print_exception(error, file=file)
     except OSError:
-        return f"It was {error!r}."
-    return f"The details are in {log}"
+        return phrase("unforeseen.unlogged", error=repr(error))
+    return phrase("unforeseen.logged", log=log)

@@ -9,6 +9,7 @@ import platformdirs
 from charset_normalizer import from_bytes
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 
 def default_home() -> Path:
@@ -24,9 +25,9 @@ def read_text(path: Path) -> str:
     try:
         readings = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     except OSError as error:
-        raise Problem(f"I cannot read {path}: {error.strerror}.") from error
+        raise Problem(phrase("file.unreadable", path=path, cause=error.strerror)) from error
     if not readings:
-        raise Problem(f"{path} is not text that I can read. Save it as UTF-8.")
+        raise Problem(phrase("file.not_text", path=path))
     return str(max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset))
 
 

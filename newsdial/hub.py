@@ -10,6 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 _WORTH_SHOWING = 2_000_000  # bytes
 
@@ -26,22 +27,22 @@ def download(repository: str, path: str, folder: Path, purpose: str, afresh: boo
         # With no network this fails at once, whereas the download would go on retrying for half a minute.
         size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, path, endpoint=endpoint), token=False).size or 0
         if size > _WORTH_SHOWING:
-            print(f"Downloading {purpose}, {size / 1e6:.0f} megabytes. This happens only once.", file=sys.stderr)
+            print(phrase("download.starting", purpose=purpose, megabytes=size / 1e6), file=sys.stderr)
         hub.hf_hub_download(
             repository, path, local_dir=folder, force_download=afresh, endpoint=endpoint, token=False, tqdm_class=_Bar
         )
     except Exception as error:  # which HTTP library's errors come through depends on the hub's release
         if isinstance(error, OSError) and error.errno:
             raise
-        raise Problem(f"I could not download {purpose}: {_cause(error)}, then run newsdial setup.") from error
+        raise Problem(phrase("download.failed", purpose=purpose, cause=_cause(error))) from error
     return folder / path
 
 
 def _cause(error: Exception) -> str:
     status = getattr(getattr(error, "response", None), "status_code", None)
     if status:
-        return f"Hugging Face answered with error {status}. Wait a while"
-    return "the connection to Hugging Face failed. Check the network"
+        return phrase("download.status", status=status)
+    return phrase("download.connection")
 
 
 class _Bar(tqdm):  # type: ignore[misc]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from newsdial.errors import Problem
 from newsdial.files import cache
+from newsdial.language import phrase
 
 _MANIFEST = "manifest.json"  # the size and checksum of each file, as it was installed
 
@@ -42,7 +43,9 @@ class Pretrained:
                 self._replace(thorough)
             except OSError as error:
                 cause = error.strerror or error
-                raise Problem(f"I cannot save {self.purpose} in {self.folder.parent}: {cause}.") from error
+                raise Problem(
+                    phrase("download.cannot_save", purpose=self.purpose, parent=self.folder.parent, cause=cause)
+                ) from error
         return self.folder
 
     def _replace(self, thorough: bool) -> None:
@@ -84,23 +87,28 @@ class Pretrained:
             file = download(self.repository, path, work, self.purpose, afresh)
             if _sha256(file) == self.checksums[path]:
                 return file
-        raise Problem(f"The download of {self.purpose} failed its checksum, so I threw it away. Try again later.")
+        raise Problem(phrase("download.checksum", purpose=self.purpose))
 
 
 def _piper(name: str, network: str, configuration: str) -> Pretrained:
     path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return Pretrained(name, f"the voice {name}", "rhasspy/piper-voices", {path: network, f"{path}.json": configuration})
+    return Pretrained(
+        name,
+        phrase("download.voice", name=name),
+        "rhasspy/piper-voices",
+        {path: network, f"{path}.json": configuration},
+    )
 
 
 RECOGNISER = Pretrained(
     "vosk",
-    "the speech recogniser",
+    phrase("download.recogniser"),
     "rhasspy/vosk-models",
     {"en/vosk-model-small-en-us-0.15.zip": "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"},
 )
 ENCODER = Pretrained(
     "minilm",
-    "the model for search by meaning",
+    phrase("download.encoder"),
     "Xenova/all-MiniLM-L6-v2",
     {
         "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
@@ -127,12 +135,12 @@ def recogniser(folder: Path | None) -> Path:
         try:
             return RECOGNISER.install() / "vosk-model-small-en-us-0.15"
         except Problem as problem:
-            raise Problem(f"{problem} Or name the folder of a Vosk model with --asr-model.") from problem
+            raise Problem(phrase("vosk.or_name_one", problem=problem)) from problem
     # Unpacking a model often leaves it one folder deeper than expected.
     for acoustic_model in (folder / "am" / "final.mdl", *sorted(folder.glob("*/am/final.mdl"))):
         if acoustic_model.is_file():
             return acoustic_model.parent.parent
-    raise Problem(f"There is no Vosk model in {folder}. Name the unpacked folder, the one that holds am and conf.")
+    raise Problem(phrase("vosk.not_there", folder=folder))
 
 
 def voice(name: str, download: bool = True) -> Path | None:

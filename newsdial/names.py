@@ -6,7 +6,7 @@ from pathlib import Path
 
 from newsdial.errors import Problem
 from newsdial.files import numbered_lines
-from newsdial.language import ONTOLOGY
+from newsdial.language import ONTOLOGY, phrase
 
 CLASS_FILES = {
     "MAGAZINE": "magazines.txt",
@@ -43,6 +43,6 @@ def read_class(kind: str, path: Path) -> tuple[Name, ...]:
     for number, line in numbered_lines(path):
         value, _, aliases = (part.strip() for part in line.partition(":"))
         if not value:
-            raise Problem(f"{path}, line {number}: a name must come before the colon.")
+            raise Problem(phrase("file.nameless", path=path, number=number))
         names.append(Name(kind, value, tuple(filter(None, map(str.strip, aliases.split(","))))))
     return tuple(names)

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import sentencex
 
+from newsdial.language import word_list
+
 LONGEST_SENTENCE = 1000  # characters
 # sentencex keeps a quotation whole, however long. A listener moves through one by sentence, so it sees no quotes.
 # Nor can it take half of a surrogate pair.
@@ -13,7 +15,7 @@ _HIDDEN = re.compile(r"[\"“”«»\ud800-\udfff]|(?<!\w)['‘’]|['‘’](?!
 # It also takes "May.", "no.", "me." and "LA." for short forms, so it does not see such words either.
 _WHOLE_WORD = re.compile(r"(?<![\w.])(?:[a-z]{2,5}|[A-Z]{2,3}|May|No)(?=\. )")
 _REST_OF_WORD = re.compile(r"\S*")
-_JOINT = "(?:and|but|or|that|which|who|when|where|while|after|before|because|as|if|with|for|from|in)"
+_JOINT = "|".join(word_list("prose.joints"))
 _LOOK = 24  # characters on each side of a stop that decide whether it is a false one
 _FALSE_STOP = re.compile(
     r"""[ap]\.m\.\|(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T\b|Eastern|Central|Pacific|\()
@@ -38,7 +40,7 @@ def split_sentences(text: str) -> list[str]:
 def in_pieces(text: str, longest: int) -> list[str]:
     """Cuts text that is too long: after a clause if it can, or else between phrases, or else between words."""
     fits, most = f".{{1,{longest}}}", f".{{{longest // 4},{longest - 1}}}"
-    choices = (f"{fits}$", f"{most}[,;:.?!](?= )", f"{most}(?= {_JOINT} .{{20}})", f"{fits}(?= )", fits)
+    choices = (f"{fits}$", f"{most}[,;:.?!](?= )", f"{most}(?= (?:{_JOINT}) .{{20}})", f"{fits}(?= )", fits)
     return re.findall(rf"(?=\S)(?:{'|'.join(choices)})", text.strip())
 
 

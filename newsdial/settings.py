@@ -11,6 +11,7 @@ from typing import Any
 
 from newsdial.errors import Problem
 from newsdial.files import read_text
+from newsdial.language import phrase
 from newsdial.models import VOICES
 
 
@@ -52,7 +53,12 @@ _COMMENTS = {
 }
 _VOICES = (*VOICES, "system")
 _DEFAULTS = asdict(Settings())
-_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in double quotes"}
+_KINDS = {
+    bool: phrase("settings.bool"),
+    int: phrase("settings.int"),
+    float: phrase("settings.float"),
+    str: phrase("settings.str"),
+}
 
 # Each edits a document from one version of the format to the next, starting at version 1.
 MIGRATIONS: tuple[Callable[[Any], None], ...] = ()
@@ -77,8 +83,8 @@ class SettingsFile:
                 settings = self._parse(text)
                 _write_durably(self.path.resolve(), text)
         except OSError as error:
-            cause = error.strerror or "another newsdial is holding it"
-            raise Problem(f"I cannot save your settings in {self.path}: {cause}.") from error
+            cause = error.strerror or phrase("settings.locked")
+            raise Problem(phrase("settings.cannot_save", path=self.path, cause=cause)) from error
         return settings
 
     def _text(self) -> str:
@@ -86,9 +92,9 @@ class SettingsFile:
         text = read_text(self.path).replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
         version = self._load(text).get("version", 1)
         if type(version) is not int or version < 1:
-            raise self._mistake(text, "version", "version must be a whole number, as newsdial wrote it")
+            raise self._mistake(text, "version", phrase("settings.bad_version"))
         if version > _version():
-            raise self._mistake(text, "version", "these settings are from a newer newsdial. Please upgrade")
+            raise self._mistake(text, "version", phrase("settings.too_new"))
         return text if version == _version() else _migrated(text, version)
 
     def _load(self, text: str) -> dict[str, Any]:
@@ -98,8 +104,12 @@ class SettingsFile:
             cause, _, place = str(error).partition(" (at ")
             line = re.match(r"line (\d+)", place)
             raise Problem(
-                f"{self.path}, line {line[1] if line else len(text.splitlines())}: {cause.lower()}. "
-                'Give each setting once, as in volume = 7, pause = 1.5, earcons = false or voice = "john".'
+                phrase(
+                    "settings.syntax",
+                    path=self.path,
+                    line=line[1] if line else len(text.splitlines()),
+                    cause=cause.lower(),
+                )
             ) from error
 
     def _parse(self, text: str) -> Settings:
@@ -107,7 +117,7 @@ class SettingsFile:
         for key, value in self._load(text).items():
             if key != "version":
                 name = _name(key)
-                if fault := f"{name} is given twice" if name in values else _fault(name, value):
+                if fault := phrase("settings.twice", name=name) if name in values else _fault(name, value):
                     raise self._mistake(text, key, fault)
                 values[name] = _tidied(name, value)
         return Settings(**values)
@@ -115,7 +125,7 @@ class SettingsFile:
     def _mistake(self, text: str, key: str, fault: str) -> Problem:
         setting = re.compile(rf"""[\s\["']*{re.escape(key)}["'\s]*[=.\]]""")
         number = next((number for number, line in enumerate(text.split("\n"), 1) if setting.match(line)), 1)
-        return Problem(f"{self.path}, line {number}: {fault}.")
+        return Problem(phrase("file.at_line", path=self.path, number=number, fault=fault))
 
 
 def _version() -> int:
@@ -129,14 +139,18 @@ def _name(key: str) -> str:
 def _fault(name: str, value: Any) -> str:
     if name not in _DEFAULTS:
         nearest = difflib.get_close_matches(name, _DEFAULTS, n=1)
-        return f"there is no setting called {name}" + (f". The nearest is {nearest[0]}" if nearest else "")
+        return (
+            phrase("settings.misspelt", name=name, nearest=nearest[0])
+            if nearest
+            else phrase("settings.unknown", name=name)
+        )
     kind = type(_DEFAULTS[name])
     if type(value) is not kind and not (type(value) in (int, float) and kind in (int, float) and value % 1 == 0):
-        return f"{name} must be {_KINDS[kind]}"
+        return phrase("settings.must_be", name=name, allowed=_KINDS[kind])
     if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
-        return f"{name} must be {_span(name)}"
+        return phrase("settings.must_be", name=name, allowed=_span(name))
     if name == "voice" and _tidied(name, value) not in ("", *_VOICES):
-        return f"voice must be {', '.join(_VOICES[:-1])} or {_VOICES[-1]}"
+        return phrase("settings.voices", others=", ".join(_VOICES[:-1]), last=_VOICES[-1])
     return ""
 
 
@@ -147,7 +161,7 @@ def _tidied(name: str, value: Any) -> Any:
 
 
 def _span(name: str) -> str:
-    return "from {:g} to {:g}".format(*RANGES[name])
+    return phrase("settings.range", low=RANGES[name][0], high=RANGES[name][1])
 
 
 def _template() -> str:

@@ -10,6 +10,7 @@ import soxr
 from numpy.typing import NDArray
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 Samples = NDArray[np.float32]  # one channel, from -1 to 1
 SPEECH_RATE = 16_000  # what the recogniser and the voice detector take
@@ -26,12 +27,12 @@ class Sound:
         try:
             with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
                 if file.frames > longest * file.samplerate:
-                    raise Problem(f"{path.name} is longer than the limit of {longest:g} seconds.")
+                    raise Problem(phrase("file.long_sound", name=path.name, longest=longest))
                 return cls(file.read(dtype="float32", always_2d=True).mean(axis=1), file.samplerate)
         except OSError as error:
-            raise Problem(f"I cannot read {path}: {error.strerror}.") from error
+            raise Problem(phrase("file.unreadable", path=path, cause=error.strerror)) from error
         except soundfile.LibsndfileError as error:
-            raise Problem(f"{path.name} is not a sound file that I can read: {error.error_string}") from error
+            raise Problem(phrase("file.not_sound", name=path.name, cause=error.error_string)) from error
 
     @property
     def seconds(self) -> float:

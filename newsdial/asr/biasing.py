@@ -6,12 +6,12 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from newsdial.language import word_set
 from newsdial.names import Name
 from newsdial.text import Words, words
 
 SUBJECT = "SUBJECT"  # the open class: a name, a topic or part of a title
-# A speaker who stops after one of these is thinking what comes next.
-HANGING = frozenset({"a", "about", "an", "and", "at", "for", "from", "in", "of", "on", "regarding", "the", "with"})
+HANGING = word_set("speech.hanging")
 
 # Only the most prominent are listened for, so that ten times the news costs no more.
 MOST_NAMES = 1500

@@ -126,7 +126,7 @@ class TurnLM:
     def _as_answer(self, words: Words) -> float:
         letters = self._turn.letters
         if words and all(word in letters for word in words):
-            return _SPELLING / len(letters) ** len(words)
+            return _SPELLING / math.pow(len(letters), len(words))
         return self._turn.answers.get(words, 0.0)
 
     def _extended(self, words: Words) -> _Forward:

@@ -6,6 +6,7 @@ from typing import Protocol, Self
 from newsdial.asr.biasing import BiasLists, TurnBias
 from newsdial.asr.hypotheses import Recognition
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.sound import SPEECH_RATE, Samples, Sound
 
 LONGEST_UTTERANCE = 30.0  # seconds
@@ -36,7 +37,7 @@ class Recogniser(Protocol):
 
 def recognise(recogniser: Recogniser, sound: Sound, turn: TurnBias) -> Recognition:
     if sound.seconds > LONGEST_UTTERANCE:
-        raise Problem(f"That is longer than the limit of {LONGEST_UTTERANCE:g} seconds for one request.")
+        raise Problem(phrase("input.long_speech", limit=LONGEST_UTTERANCE))
     stream = recogniser.listen(turn)
     stream.feed(sound.at(SPEECH_RATE))
     return stream.finish()

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, Literal
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 Role = Literal["microphone", "loudspeaker"]
 
@@ -40,7 +41,7 @@ def open_device(role: Role, name: str, callback: Callable[..., None]) -> Device:
     """Each device has a stream of its own. A duplex one never catches up with the microphone after a stall."""
     sounddevice = _portaudio()
     usual, named = _find(sounddevice, role, name)
-    notices = () if named or not name else (f"I cannot find a {role} called {name}, so I am using the usual one.",)
+    notices = () if named or not name else (phrase("device.not_named", role=role, name=name),)
     device = named or usual
     opener = sounddevice.InputStream if role == "microphone" else sounddevice.OutputStream
     for rate, channels in product((48_000, round(device["default_samplerate"]), 16_000), (1, 2)):
@@ -50,14 +51,14 @@ def open_device(role: Role, name: str, callback: Callable[..., None]) -> Device:
             cause = error.args[0]
         else:
             return Device(device["name"], rate, stream.start, notices)
-    raise Problem(f"I cannot open the {role} {device['name']}. {cause}. Another program may be using it.")
+    raise Problem(phrase("device.cannot_open", role=role, name=device["name"], cause=cause))
 
 
 def _portaudio() -> Any:
     try:
         import sounddevice
     except OSError as error:
-        raise Problem("I have no sound, because PortAudio is missing. Install the package libportaudio2.") from error
+        raise Problem(phrase("device.no_portaudio")) from error
     return sounddevice
 
 
@@ -65,7 +66,7 @@ def _find(sounddevice: Any, role: Role, name: str) -> tuple[Any, Any]:
     """The system's choice, and the first device whose name holds `name`, if any does."""
     devices = [device for device in sounddevice.query_devices() if device[f"max_{_KINDS[role]}_channels"]]
     if not devices:
-        raise Problem(f"I cannot find a {role}. Plug one in, or switch it on in the system's sound settings.")
+        raise Problem(phrase("device.missing", role=role))
     usual = (device for device in devices if device["index"] == sounddevice.default.device[_KINDS[role]])
     named = (device for device in devices if name and name.casefold() in device["name"].casefold())
     return next(usual, devices[0]), next(named, None)

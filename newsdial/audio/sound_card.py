@@ -11,6 +11,7 @@ from newsdial.audio.devices import DeviceNames, DevicesOpened
 from newsdial.audio.engine import serve
 from newsdial.audio.frames import Frame
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.sound import Sound
 
 _OPENS_WITHIN, _STALLED_AFTER, _RETRY_EVERY = 30.0, 3.0, 2.0  # seconds
@@ -83,7 +84,7 @@ class SoundCard:
                 return opened
             case Problem() as problem:
                 raise problem
-        raise Problem("The sound device does not answer. Check that it is plugged in, and that newsdial may use it.")
+        raise Problem(phrase("device.no_answer"))
 
     def _receive(self, seconds: float) -> object:
         try:

@@ -22,6 +22,7 @@ from newsdial.cli.options import REFRESH_WAIT
 from newsdial.cli.setup import wanted_models
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.errors import Problem, explained
+from newsdial.language import phrase
 from newsdial.news.newsroom import Newsroom
 from newsdial.settings import Settings, SettingsFile
 from newsdial.slu.decoder import load_decoder
@@ -29,14 +30,13 @@ from newsdial.sound import SPEECH_RATE, Sound
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.tts.voices import SYSTEM, voice_names
 
-_ANNOUNCEMENT = "This is a test of the loudspeaker and the microphone. If you can hear me, the loudspeaker works."
+_ANNOUNCEMENT = phrase("doctor.test")
 _MUTED_DB, _CLIPPED_DB = -70, -3
 _LEAST_ROOM = 200_000_000  # bytes
 _ECHOES = {
-    "none": "The microphone does not hear the loudspeaker.",
-    "cancelled": "The microphone hears the loudspeaker, and I can cancel that.",
-    "uncancelled": "I cannot cancel my own voice, so it is hard to interrupt me. Use headphones, turn the volume down, "
-    "or set push_to_talk = true.",
+    "none": phrase("doctor.echo_none"),
+    "cancelled": phrase("doctor.echo_cancelled"),
+    "uncancelled": phrase("doctor.echo_uncancelled"),
 }
 
 Echo = Literal["none", "cancelled", "uncancelled"]
@@ -88,7 +88,11 @@ def trial_settings(args: Namespace) -> Settings:
 def _settings(args: Namespace) -> Iterator[Finding]:
     file = SettingsFile(args.home / "settings.toml")
     file.read()
-    yield Finding("Settings", "fine", f"They are in {file.path}" if file.path.exists() else "They are the usual ones.")
+    yield Finding(
+        "Settings",
+        "fine",
+        phrase("doctor.settings", path=file.path) if file.path.exists() else phrase("doctor.usual_settings"),
+    )
 
 
 def _home(args: Namespace) -> Iterator[Finding]:
@@ -96,41 +100,41 @@ def _home(args: Namespace) -> Iterator[Finding]:
         args.home.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=args.home).close()
     except OSError as error:
-        raise Problem(f"I cannot write in {args.home}: {error.strerror}. Name another folder with --home.") from error
+        raise Problem(phrase("doctor.home_unwritable", home=args.home, cause=error.strerror)) from error
     if (free := disk_usage(args.home).free) < _LEAST_ROOM:
-        raise Problem(f"The disk that holds {args.home} has only {free / 1e6:.0f} megabytes free. Make some room.")
-    yield Finding("Home", "fine", f"I can write in {args.home}")
+        raise Problem(phrase("doctor.disk_full", home=args.home, megabytes=free / 1e6))
+    yield Finding("Home", "fine", phrase("doctor.home", home=args.home))
 
 
 def _models(args: Namespace) -> Iterator[Finding]:
     for model in wanted_models(args):
         if model.is_whole(thorough=True):
-            yield Finding("Models", "fine", f"I have {model.purpose}.")
+            yield Finding("Models", "fine", phrase("doctor.model", purpose=model.purpose))
         elif model.folder.exists():
-            yield Finding("Models", "fault", f"My copy of {model.purpose} is damaged. Run newsdial setup.")
+            yield Finding("Models", "fault", phrase("doctor.model_damaged", purpose=model.purpose))
         else:
             verdict: Literal["advice", "fault"] = "fault" if model is models.RECOGNISER else "advice"
-            yield Finding("Models", verdict, f"I do not have {model.purpose}. Run newsdial setup.")
+            yield Finding("Models", verdict, phrase("doctor.model_missing", purpose=model.purpose))
     if not find_spec("piper"):
-        yield Finding("Models", "advice", 'For natural voices, install the extra "neural", as scripts/run.py does.')
+        yield Finding("Models", "advice", phrase("doctor.no_neural"))
 
 
 def _recogniser(args: Namespace) -> Iterator[Finding]:
     if args.asr_model or models.RECOGNISER.is_whole():
         NewsRecogniser.load(folder := models.recogniser(args.asr_model))
-        yield Finding("Recogniser", "fine", f"It loads from {folder}")
+        yield Finding("Recogniser", "fine", phrase("doctor.recogniser", folder=folder))
 
 
 def _decoder(args: Namespace) -> Iterator[Finding]:
     load_decoder(args.home)
-    yield Finding("Decoder", "fine", "It loads.")
+    yield Finding("Decoder", "fine", phrase("doctor.decoder"))
 
 
 def _voice(args: Namespace) -> Iterator[Finding]:
     with Synthesiser(args.home) as synthesiser:
         synthesiser.render("Hello.", settings := trial_settings(args))
         faults = [Finding("Voice", "fault", notice) for notice in synthesiser.notices()]
-    yield from faults or [Finding("Voice", "fine", f"I can speak with the voice called {settings.voice}.")]
+    yield from faults or [Finding("Voice", "fine", phrase("doctor.voice", voice=settings.voice))]
 
 
 def _sound(args: Namespace) -> Iterator[Finding]:
@@ -142,16 +146,18 @@ def _sound(args: Namespace) -> Iterator[Finding]:
 
 
 def sound_findings(check: SoundCheck) -> Iterator[Finding]:
-    yield from (Finding("Sound", "fault", f"{notice} Plug it in, or mend the settings.") for notice in check.notices)
-    yield Finding("Loudspeaker", "fine", f"I played a test on {check.loudspeaker}. If it was silent, turn it up.")
+    yield from (Finding("Sound", "fault", phrase("doctor.device_missing", notice=notice)) for notice in check.notices)
+    yield Finding("Loudspeaker", "fine", phrase("doctor.loudspeaker", loudspeaker=check.loudspeaker))
     if check.level_db < _MUTED_DB:
-        remedy = "Unmute it, and let this terminal use it in the system's privacy settings."
-        yield Finding("Microphone", "fault", f"I hear nothing at all from {check.microphone}. {remedy}")
+        remedy = phrase("doctor.unmute")
+        yield Finding("Microphone", "fault", phrase("doctor.muted", microphone=check.microphone, remedy=remedy))
         return
     if check.level_db > _CLIPPED_DB:
-        yield Finding("Microphone", "advice", f"{check.microphone} is overloaded. Turn its input level down.")
+        yield Finding("Microphone", "advice", phrase("doctor.overloaded", microphone=check.microphone))
     else:
-        yield Finding("Microphone", "fine", f"{check.microphone} peaked at {check.level_db:.0f} decibels.")
+        yield Finding(
+            "Microphone", "fine", phrase("doctor.microphone", microphone=check.microphone, level_db=check.level_db)
+        )
     yield Finding("Echo", "fault" if check.echo == "uncancelled" else "fine", _ECHOES[check.echo])
 
 
@@ -160,10 +166,10 @@ def _feeds(args: Namespace) -> Iterator[Finding]:
         newsroom.wait_for_refresh(REFRESH_WAIT)
         faults, outlets = newsroom.notices(), newsroom.edition.outlets
     if outlets:
-        yield Finding("Feeds", "fine", f"I have stories from {', '.join(outlets)}.")
+        yield Finding("Feeds", "fine", phrase("doctor.feeds", outlets=", ".join(outlets)))
     if faults or not outlets:
-        remedy = "Check the network. To see each feed, run newsdial feeds list; to drop one, newsdial feeds remove."
-        yield Finding("Feeds", "fault", f"{' '.join(faults) or 'I have no stories.'} {remedy}")
+        remedy = phrase("doctor.mend_feeds")
+        yield Finding("Feeds", "fault", f"{' '.join(faults) or phrase('doctor.no_stories')} {remedy}")
 
 
 def check_sound(settings: Settings, speech: Sound) -> SoundCheck:
@@ -177,7 +183,7 @@ def check_sound(settings: Settings, speech: Sound) -> SoundCheck:
         while isinstance(frame := reports.get(), Frame) and frame.position.clip == 0:
             frames.append(frame)
     if not isinstance(frame, Frame):
-        raise Problem("The sound device stopped while I was trying it. Check its cable or its battery.")
+        raise Problem(phrase("doctor.device_stopped"))
     level = max(decibels(frame.microphone) for frame in frames)
     return SoundCheck(opened.microphone, opened.loudspeaker, level, _echo(frames), opened.notices)
 

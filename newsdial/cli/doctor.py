@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from newsdial.cli.options import add_home_option, add_model_option, add_news_options, add_plain_option
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.text import printable
 
 
@@ -24,7 +25,7 @@ def run(args: Namespace) -> int:
         if finding.verdict == "fault":
             faults.append(finding)
     parts = ", ".join(dict.fromkeys(fault.part.lower() for fault in faults))
-    conclusion = f"These need mending: {parts}." if faults else "Everything works."
+    conclusion = phrase("doctor.faults", parts=parts) if faults else phrase("doctor.fine")
     print(conclusion, flush=True)
     if not args.plain:  # a screen reader has read it out already
         _speak([conclusion, *(fault.text for fault in faults)], args)

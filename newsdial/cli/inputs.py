@@ -11,6 +11,7 @@ from newsdial import models
 from newsdial.asr.hypotheses import Recognition
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.slu.acts import Act, ScoredAct, SluResult
 from newsdial.text import printable
 
@@ -40,11 +41,11 @@ def typed(text: str) -> Recognition:
 def scored(alternatives: Sequence[tuple[str, float]]) -> Recognition:
     """Scores that sum to less than 1 leave doubt. Scores that sum to more are scaled down."""
     if not 1 <= len(alternatives) <= LONGEST_NBEST:
-        raise Problem(f"An N-best list must hold from 1 to {LONGEST_NBEST} alternatives.")
+        raise Problem(phrase("input.nbest_length", limit=LONGEST_NBEST))
     if any(len(text.rstrip("\r\n")) > LONGEST_LINE for text, _ in alternatives):
-        raise Problem(f"That is longer than the limit of {LONGEST_LINE:,} characters. Please put it more briefly.")
+        raise Problem(phrase("input.long_line", limit=LONGEST_LINE))
     if not all(0 <= score <= 1 for _, score in alternatives) or not any(score for _, score in alternatives):
-        raise Problem("The scores of an N-best list are probabilities: from 0 to 1, and not all 0.")
+        raise Problem(phrase("input.scores"))
     total = max(1.0, math.fsum(score for _, score in alternatives))
     return Recognition.of((printable(text), score / total) for text, score in alternatives if score)
 

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
+from newsdial.language import phrase
 from newsdial.slu.acts import Act, Slot
 from newsdial.voice.events import Event, Notice, Pressed, Typed
 
@@ -41,11 +42,7 @@ _ACTS = {
     "QUIETER": ("<",),
     "GOODBYE": ("q",),
 }
-KEY_HELP = (
-    "Space pauses and carries on. Up and down move by story, left and right by sentence, and the square brackets by "
-    "paragraph. A number reads that story. H gives the headlines, M more of them, and D more of a story. "
-    "Plus and minus change the speed. Enter makes me listen, T lets you type, and Q quits. Any other key stops me."
-)
+KEY_HELP = phrase("keys.help")
 _EVENTS: dict[str, Event] = {
     **{key: Pressed(Act(act)) for act, keys in _ACTS.items() for key in keys},
     **{str(n): Pressed(Act("READNEWS", (Slot("order", n),))) for n in range(1, 10)},

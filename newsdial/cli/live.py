@@ -21,6 +21,7 @@ from newsdial.conversation.conversation import Conversation, Turn
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem, explained
+from newsdial.language import phrase
 from newsdial.settings import Settings, SettingsFile
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice.loop import Loop, Stages, Threads
@@ -44,7 +45,7 @@ def launch(args: Namespace) -> None:
         stages = Stages(conversation, recogniser.result(), synthesiser, card)
         loop = Loop(stages, threads, Screen(args, conversation, log), earcons=not args.no_earcons)
         stack.callback(loop.end)
-        _serve(loop, card, opened.notices + ("Press Enter when you want to talk.",) * settings.push_to_talk)
+        _serve(loop, card, opened.notices + (phrase("keys.push_to_talk"),) * settings.push_to_talk)
 
 
 def _settings(args: Namespace) -> Settings:
@@ -70,7 +71,7 @@ def open_log(path: Path | None) -> AbstractContextManager[BinaryIO | None]:
     try:
         return path.open("ab", buffering=0) if path else nullcontext()
     except OSError as error:
-        raise Problem(f"I cannot write the log {path}: {error.strerror}.") from error
+        raise Problem(phrase("log.cannot_open", path=path, cause=error.strerror)) from error
 
 
 class Screen:
@@ -100,4 +101,4 @@ class Screen:
                 self._log.write(json.dumps(self._conversation.record(turn)).encode() + b"\n")
         except OSError as error:
             self._log = None
-            self.notice(f"I cannot write to the log any more: {error.strerror}.")
+            self.notice(phrase("log.cannot_write", cause=error.strerror))

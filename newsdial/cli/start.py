@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from newsdial.cli import chat, talk
 from newsdial.errors import Problem, explained
+from newsdial.language import phrase
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,5 +17,5 @@ def run(args: Namespace) -> int:
     try:
         return talk.run(args)
     except Problem as problem:
-        print(explained(problem), "We cannot talk for now, so this is the typed chat.", sep="\n", file=sys.stderr)
+        print(explained(problem), phrase("start.chat_instead"), sep="\n", file=sys.stderr)
     return chat.run(args)

@@ -11,12 +11,13 @@ from newsdial.asr.biasing import MOST_STORIES, SUBJECT, BiasLists, Requests, Sub
 from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.recogniser import Recogniser, Stream, recognise
 from newsdial.asr.vosk.dual_decoding import VoskRecogniser
+from newsdial.language import word_list
 from newsdial.names import Name
 from newsdial.news.edition import Edition
 from newsdial.news.stories import Query
 from newsdial.slu.acts import Context
 from newsdial.slu.grammar.phrasings import read_phrasings
-from newsdial.slu.lexical_classes import ENTITIES, class_names, word_list
+from newsdial.slu.lexical_classes import ENTITIES, class_names, words_in_file
 from newsdial.sound import Sound
 from newsdial.text import Words, words
 
@@ -24,11 +25,8 @@ _SAMPLES = 16_000
 # Phrasings are sampled to teach every act, but a few acts are most of what people say.
 _EVERYDAY, _EMPHASIS = ("LISTNEWS", "READNEWS", "STOP", "NEXT", "REPEAT", "MORE", "AFFIRM", "NEGATE"), 3
 _OPEN = dict.fromkeys((*ENTITIES, "TOPIC", "OUTLET"), SUBJECT)
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ALPHABET = words(
-    "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa quebec romeo "
-    "sierra tango uniform victor whiskey x-ray yankee zulu"
-)
+_NUMBERS = word_list("speech.numbers")
+_ALPHABET = words(" ".join(word_list("speech.alphabet")))
 
 
 class Repertoire:
@@ -36,7 +34,7 @@ class Repertoire:
 
     def __init__(self, home: Path | None) -> None:
         self._classes = class_names(home)
-        self._function_words = word_list("function-words.txt")
+        self._function_words = words_in_file("function-words.txt")
         self._sentences: Counter[Words] = Counter()
         for (act, sentence), count in read_phrasings(home).sentences(_SAMPLES).items():
             tokens = tuple(_OPEN.get(token, token) for token in sentence)

@@ -12,6 +12,7 @@ from newsdial.database import is_lasting, open_store
 from newsdial.dialogue.reply import Line, Recording
 from newsdial.dialogue.state import Preferences, Saved, State, Track
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news.newsroom import Newsroom
 from newsdial.news.stories import Story
 from newsdial.settings import Settings, SettingsFile
@@ -65,7 +66,7 @@ class ListenerDatabase:
                 for hint in new.hints.items() - old.hints.items():
                     self._store.execute("REPLACE INTO hints VALUES (?, ?)", hint)
         except sqlite3.Error as error:
-            raise Problem(f"I could not save that: {error}.") from error
+            raise Problem(phrase("profile.cannot_save", cause=error)) from error
 
     def _keep_preferences(self, old: Preferences, new: Preferences) -> None:
         write = self._store.execute
@@ -149,19 +150,19 @@ class ProfileStore:
             self._keep_elsewhere(old.preferences, new.preferences)
             self._memory.keep(old, new, now)
             if not self._memory.lasts and _lists(old.preferences) != _lists(new.preferences):
-                self._notices.append("I can keep this change only until I close.")
+                self._notices.append(phrase("profile.not_lasting"))
         except Problem as problem:
             if _lists(old.preferences) != _lists(new.preferences):
                 raise
             if not self._failing:
-                self._notices.append(f"{problem} I will carry on, but may not remember this next time.")
+                self._notices.append(phrase("profile.carry_on", problem=problem))
             self._failing = True
 
     def _read_settings(self) -> Settings:
         try:
             return self._settings.read()
         except Problem as problem:
-            self._notices.append(f"{problem} Until then I will use my usual settings.")
+            self._notices.append(phrase("profile.usual_settings", problem=problem))
             return Settings()
 
     def _keep_elsewhere(self, old: Preferences, new: Preferences) -> None:

@@ -1,10 +1,11 @@
 """What to say when unsure of what was meant. Each miss in a row gets a different tactic."""
 
 from newsdial.dialogue.handlers.social import example_topic
-from newsdial.dialogue.nlg import listed, phrase, say, templates
+from newsdial.dialogue.nlg import listed, say
 from newsdial.dialogue.queries import about, describe, named, query_for
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
+from newsdial.language import phrase, phrases
 from newsdial.slu.acts import Act
 
 _LONGEST_ECHO = 80  # characters
@@ -14,10 +15,12 @@ def paraphrase(ctx: TurnContext, act: Act) -> str:
     if order := act.value("order"):
         subject = phrase("meaning.number", number=order)
     elif act.type in ("LISTNEWS", "READNEWS", "ASK"):
-        subject = describe(act, query_for(act, ctx.now)) if named(act) or act.type == "LISTNEWS" else "this story"
+        subject = (
+            describe(act, query_for(act, ctx.now)) if named(act) or act.type == "LISTNEWS" else phrase("meaning.this")
+        )
     else:
         subject = listed(named(act))
-    if f"meaning.{act.type}" in templates():
+    if f"meaning.{act.type}" in phrases():
         return phrase(f"meaning.{act.type}", it=subject).strip()
     return f"{act.type.lower().replace('_', ' ')} {subject}".strip()
 

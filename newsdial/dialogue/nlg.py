@@ -1,47 +1,22 @@
 """Natural language generation (NLG): the system's own phrases, and stories as lines to be read out."""
 
-import tomllib
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from functools import cache
 
 from newsdial.dialogue.reply import Line
-from newsdial.errors import Problem
-from newsdial.files import read_text
-from newsdial.language import GRAMMARS
+from newsdial.language import phrase, phrases, sentences_of
 from newsdial.news.stories import Story
 from newsdial.sentences import split_sentences
 
-_FILE = GRAMMARS / "replies.toml"
 _UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 _CURRENT = timedelta(days=1)
 
 
-@cache
-def templates() -> dict[str, str]:
-    try:
-        tables = tomllib.loads(read_text(_FILE))
-    except tomllib.TOMLDecodeError as error:
-        raise Problem(f"There is a mistake in {_FILE}: {error}.") from error
-    return {f"{table}.{key}": text for table, entries in tables.items() for key, text in entries.items()}
-
-
-def phrase(key: str, **values: object) -> str:
-    return " ".join(_sentences(key, values))
-
-
 def say(key: str, **values: object) -> tuple[Line, ...]:
     """A phrase as a paragraph of its own."""
-    first, *rest = (sentence[:1].upper() + sentence[1:] for sentence in _sentences(key, values))
+    first, *rest = (sentence[:1].upper() + sentence[1:] for sentence in sentences_of(key, **values))
     return (Line(first, opens="paragraph"), *map(Line, rest))
-
-
-def _sentences(key: str, values: dict[str, object]) -> list[str]:
-    try:
-        return [sentence.strip().format(**values) for sentence in templates()[key].split("|")]
-    except (LookupError, ValueError) as error:
-        raise Problem(f"The phrase {key} in {_FILE} is missing or has a mistake: {error}.") from error
 
 
 def listed(items: Sequence[str]) -> str:
@@ -54,7 +29,7 @@ def counted(count: int, thing: str) -> str:
 
 def outlet_name(outlet: str) -> str:
     """An outlet as it is named in a sentence."""
-    return templates().get(f"outlets.{outlet}", outlet)
+    return phrases().get(f"outlets.{outlet}", outlet)
 
 
 def duration(seconds: float) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsdial.dialogue.nlg import listed, outlet_name, phrase
+from newsdial.dialogue.nlg import listed, outlet_name
+from newsdial.language import phrase
 from newsdial.news.stories import Query
 from newsdial.slu.acts import Act, Slot
 

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news import links
 from newsdial.news.catalogue import catalogue
 from newsdial.news.ingest import limits
@@ -43,9 +44,9 @@ def latest_episode(feed: Feed, now: datetime) -> Iterator[Episode]:
         body = http.fetch(http.Request(feed.address, limits.FEED, [links.host(feed.address)])).body or b""
         items = [item for item in feed_reader.read_contents(feed, _first_episodes(body)).items if item.audio]
         if not items:
-            raise Refusal("its feed has no audio in it")
+            raise Refusal(phrase("bulletin.no_audio"))
     except Refusal as refusal:
-        raise Problem(f"I cannot get the bulletin from {feed.outlet}: {refusal}.") from refusal
+        raise Problem(phrase("bulletin.refused", outlet=feed.outlet, refusal=refusal)) from refusal
     item = max(items, key=lambda item: item.published.timestamp() if item.published else 0)
     published = min(item.published or now, now)
     story = Story(item.id, item.title, item.summary, item.link, feed.outlet, published, bool(item.published))
@@ -58,9 +59,9 @@ def recording(episode: Episode, folder: Path) -> Path:
         if not path.exists():
             _keep(_download(episode), path)
     except Refusal as refusal:
-        raise Problem(f"I cannot get the bulletin from {episode.story.outlet}: {refusal}.") from refusal
+        raise Problem(phrase("bulletin.refused", outlet=episode.story.outlet, refusal=refusal)) from refusal
     except OSError as error:
-        raise Problem(f"I cannot save the bulletin: {error.strerror}.") from error
+        raise Problem(phrase("bulletin.cannot_save", cause=error.strerror)) from error
     return path
 
 
@@ -79,7 +80,7 @@ def _download(episode: Episode) -> bytes:
     try:
         soundfile.info(io.BytesIO(audio))
     except soundfile.LibsndfileError as error:
-        raise Refusal("it is not MP3, Ogg, FLAC or WAV, which are what I can play") from error
+        raise Refusal(phrase("bulletin.format")) from error
     return audio
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from newsdial.errors import Problem
 from newsdial.files import read_text
-from newsdial.language import ONTOLOGY
+from newsdial.language import ONTOLOGY, phrase
 from newsdial.names import known_names
 from newsdial.news.links import place
 from newsdial.news.stories import Feed
@@ -37,9 +37,9 @@ def catalogue() -> dict[str, Outlet]:
             for name, entry in tomllib.loads(read_text(path)).items()
         }
     except tomllib.TOMLDecodeError as error:
-        raise Problem(f"There is a mistake in {path}: {error}.") from error
+        raise Problem(phrase("file.mistake", path=path, cause=error)) from error
     except (KeyError, TypeError) as error:
-        raise Problem(f"In {path}, each outlet needs sites and feeds, and each feed a genre and an address.") from error
+        raise Problem(phrase("sources.catalogue_incomplete", path=path)) from error
 
 
 def listed_feed(address: str) -> Feed | None:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news import bulletins, links
 from newsdial.news.catalogue import catalogue
 from newsdial.news.edition import Edition
@@ -42,7 +43,7 @@ class Newsroom:
         self, home: Path, feeds: Sequence[str], sample: bool, now: Callable[[], datetime], stack: ExitStack
     ) -> None:
         if sample and feeds:
-            raise Problem("Give either --sample or --feed, so that made-up news is never mixed with real news.")
+            raise Problem(phrase("sources.sample_and_feeds"))
         self.is_sample = sample
         self.is_fixed = sample or bool(feeds)  # the subscriptions play no part in this run
         self._home, self._now, self._notices = home, now, Notices()
@@ -107,8 +108,8 @@ class Newsroom:
     def bulletin(self, outlet: str) -> tuple[Story, Path]:
         """The latest audio bulletin from an outlet, or from any."""
         if not self._online:
-            reading = "the sample edition" if self.is_sample else "from files"
-            raise Problem(f"I have no audio bulletins while I am reading {reading}.")
+            reading = phrase("bulletin.sample") if self.is_sample else phrase("bulletin.files")
+            raise Problem(phrase("bulletin.offline", reading=reading))
         episode = self._episode(outlet)
         return episode.story, bulletins.recording(episode, self._home / "bulletins")
 
@@ -125,7 +126,7 @@ class Newsroom:
 
     def _changeable(self) -> Subscriptions:
         if self._subscriptions is None:
-            raise Problem("The sources were chosen when I was started, so I cannot change them now.")
+            raise Problem(phrase("sources.unchangeable"))
         return self._subscriptions
 
     def _episode(self, outlet: str) -> bulletins.Episode:
@@ -136,5 +137,5 @@ class Newsroom:
             if outlet in ("", story.outlet):
                 return bulletins.Episode(story, audio, self._stored.store.feeds_of(story.id))
         offered = [name for name in catalogue() if bulletins.bulletin_feed(name) and not self.is_fixed]
-        advice = f" Try {' or '.join(offered)}." if offered else ""
-        raise Problem(f"I have no audio bulletin from {outlet or 'these sources'}.{advice}")
+        missing = phrase("bulletin.none_from", outlet=outlet) if outlet else phrase("bulletin.none")
+        raise Problem(phrase("bulletin.try", missing=missing, outlets=" or ".join(offered)) if offered else missing)

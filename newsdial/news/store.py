@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from newsdial.database import is_damage, open_store, replace_damaged
+from newsdial.language import phrase
 from newsdial.news.ingest.health import DAY, HOUR, Health
 from newsdial.news.search import indexing
 from newsdial.news.stories import Feed, Item, Story
@@ -263,7 +264,7 @@ class RecoveringStore:
             self.close()
             self.store = NewsStore(replace_damaged(self._path, MIGRATIONS, self._notify))
         else:
-            self._notify(f"I cannot store the news: {error}. I will carry on, but it will not be kept for next time.")
+            self._notify(phrase("database.news_unwritable", cause=error))
             with closing(self.store):
                 self.store = self.store.in_memory()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from newsdial.database import open_store
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news.catalogue import catalogue
 from newsdial.news.stories import Feed
 
@@ -45,7 +46,7 @@ class Subscriptions:
     def add_outlet(self, outlet: str) -> None:
         dropped = [feed for feed, state in self._rows() if feed.outlet == outlet and state == "dropped"]
         if not dropped and outlet not in catalogue():
-            raise Problem(f"{outlet} is not in my catalogue. Add it by its web address, with newsdial feeds add.")
+            raise Problem(phrase("sources.not_in_catalogue", outlet=outlet))
         self.add(dropped or catalogue()[outlet].feeds)
 
     def drop_outlet(self, outlet: str) -> None:
@@ -58,7 +59,7 @@ class Subscriptions:
                     "SELECT address, outlet, genre, state FROM subscriptions ORDER BY rowid"
                 ).fetchall()
         except sqlite3.Error as error:
-            raise Problem(f"I cannot read your sources in {self._path}: {error}.") from error
+            raise Problem(phrase("sources.unreadable", path=self._path, cause=error)) from error
         return [(Feed(*row[:3]), row[3]) for row in rows] or [(feed, "on") for feed in _defaults()]
 
     def _set(self, feeds: Iterable[Feed], state: str) -> None:
@@ -66,7 +67,7 @@ class Subscriptions:
         try:
             with self._lock, self._db:
                 if not self._db.execute("PRAGMA database_list").fetchall()[0][2]:
-                    raise sqlite3.OperationalError("I cannot write to that file")
+                    raise sqlite3.OperationalError(phrase("database.read_only"))
                 self._db.execute("BEGIN IMMEDIATE")
                 if not self._db.execute("SELECT 1 FROM subscriptions").fetchall():
                     rows = [(feed.address, feed.outlet, feed.genre, "on") for feed in _defaults()] + rows
@@ -77,7 +78,7 @@ class Subscriptions:
                     rows,
                 )
         except sqlite3.Error as error:
-            raise Problem(f"I cannot change your sources in {self._path.name}: {error}.") from error
+            raise Problem(phrase("sources.unwritable", name=self._path.name, cause=error)) from error
 
 
 def _defaults() -> list[Feed]:

@@ -3,21 +3,16 @@
 from collections.abc import Collection
 from functools import lru_cache
 
+from newsdial.language import word_list, word_set, word_table
 from newsdial.slu.acts import Act, Context, Slot
 from newsdial.text import Words
 from newsdial.text import words as words_of
 
 # How much likelier each frame is after a question.
 _EXPECTED = {"yes_no": {"AFFIRM": 5, "NEGATE": 5}, "choice": {"READNEWS": 4, "NEGATE": 3}}
-_NUMBER_SOUNDS = {"won": "one", "to": "two", "too": "two", "tree": "three", "free": "three", "for": "four"}
-_NUMBER_SOUNDS |= {"fore": "four", "forth": "fourth", "ate": "eight"}
-_AROUND_A_NUMBER = frozenset({"number", "read", "the", "please", "um", "uh"})
-_LETTER_NAMES = """
-    alpha alfa ay | bravo be bee | charlie see sea | delta dee | echo ee | foxtrot ef | golf gee | hotel aitch
-    | india eye | juliet juliett jay | kilo kay | lima el | mike em | november en | oscar oh | papa pea pee
-    | quebec cue queue | romeo are | sierra es | tango tea tee | uniform you | victor vee | whiskey whisky
-    | xray ex | yankee why | zulu zed zee"""
-_LETTERS = {name: names.split()[0][0] for names in _LETTER_NAMES.split("|") for name in names.split()}
+_NUMBER_SOUNDS = word_table("speech.number_sounds")
+_AROUND_A_NUMBER = word_set("speech.around_a_number")
+_LETTERS = {name.lower(): name[0].lower() for name in word_list("speech.alphabet")} | word_table("speech.letter_names")
 QUOTED = 3  # so many words of a title in a row are no accident
 
 

@@ -48,14 +48,14 @@ def entries(names: Iterable[Name], probability: float) -> Iterator[LexiconEntry]
             yield LexiconEntry(name.kind, form, name.value, probability * prominence)
 
 
-def word_list(file: str) -> frozenset[str]:
+def words_in_file(file: str) -> frozenset[str]:
     return frozenset(word for _, line in numbered_lines(ONTOLOGY / file) for word in words(line))
 
 
 class LexicalClasses:
     def __init__(self, names: Mapping[str, Sequence[Name]], common: Collection[str]) -> None:
-        self.function_words = word_list("function-words.txt")
-        self._mastheads = word_list("outlet-words.txt")
+        self.function_words = words_in_file("function-words.txt")
+        self._mastheads = words_in_file("outlet-words.txt")
         self._common = common
         self._listed = Lexicon(entry for kind, some in names.items() for entry in entries(some, MEMBER[kind]))
         self._today = self._plain_today = Lexicon(())

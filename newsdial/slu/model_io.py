@@ -8,6 +8,7 @@ from zipfile import BadZipFile
 from zlib import error as BadCompression
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.slu.act_classifier import ActClassifier, delexicalise
 from newsdial.slu.classifier_training import train_classifier
 from newsdial.slu.grammar.phrasings import act_of, fingerprint, read_phrasings
@@ -56,7 +57,7 @@ def _read(folder: Path) -> SluModels:
     try:
         return SluModels(read_definition((folder / _HVS).read_text("utf-8")), ActClassifier.load(folder / _CLASSIFIER))
     except (OSError, ValueError, LookupError, EOFError, BadZipFile, BadCompression) as error:
-        raise Problem(f"The decoder in {folder} is damaged. Run newsdial train to make it again.") from error
+        raise Problem(phrase("decoder.damaged", folder=folder)) from error
 
 
 def save(trained: SluModels, folder: Path, home: Path | None) -> None:
@@ -68,7 +69,7 @@ def save(trained: SluModels, folder: Path, home: Path | None) -> None:
         trained.classifier.save(folder / _CLASSIFIER)
         (folder / _STAMP).write_text(f"{VERSION} {fingerprint(home)}\n", "ascii", newline="\n")
     except OSError as error:
-        raise Problem(f"I cannot write the decoder to {folder}: {error.strerror}.") from error
+        raise Problem(phrase("decoder.unwritable", folder=folder, cause=error.strerror)) from error
 
 
 def train_decoder(home: Path | None, report: Callable[[str], None]) -> SluModels:

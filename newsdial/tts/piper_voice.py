@@ -12,6 +12,7 @@ import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.sound import Samples, Sound
 from newsdial.tts.shaping import time_stretched, trimmed, with_gaps
 
@@ -36,7 +37,7 @@ class NeuralVoice:
             config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
             network = _SplitModel(model)
         except Exception as error:  # the libraries raise every kind
-            raise Problem("Its model does not load. Run newsdial setup to mend it.") from error
+            raise Problem(phrase("tts.model")) from error
         self._piper = PiperVoice(network, config)
 
     def say(self, words: str, words_per_minute: int) -> Sound:
@@ -56,7 +57,7 @@ class NeuralVoice:
         try:
             chunks = list(self._piper.synthesize(words, config))
         except Exception as error:
-            raise Problem("It failed while speaking.") from error
+            raise Problem(phrase("tts.failed")) from error
         return with_gaps(
             [trimmed(Sound(chunk.audio_float_array, chunk.sample_rate)) for chunk in chunks], _SENTENCE_GAP
         )

@@ -8,6 +8,7 @@ from typing import Self
 
 from newsdial import models
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.sentences import in_pieces
 from newsdial.settings import Settings
 from newsdial.sound import Sound
@@ -24,13 +25,13 @@ def open_voice(name: str) -> Voice:
     if name == SYSTEM:
         return SystemVoice()
     if name not in voice_names():
-        raise Problem(f"I have only these: {', '.join(voice_names())}.")
+        raise Problem(phrase("tts.unknown", names=", ".join(voice_names())))
     try:
         from newsdial.tts.piper_voice import NeuralVoice
     except ImportError as error:
-        raise Problem("Piper does not load on this computer.") from error
+        raise Problem(phrase("tts.no_piper")) from error
     if not (model := models.voice(name)):
-        raise Problem("I could not download it. When you are online, run newsdial setup.")
+        raise Problem(phrase("tts.not_downloaded"))
     return NeuralVoice(model)
 
 
@@ -62,7 +63,7 @@ class Synthesiser:
                     return at_volume((self._spelled if letters else self._read)(text, name, settings), settings.volume)
                 except Problem as problem:
                     self._give_up(name, problem)
-        raise self._failed.pop(SYSTEM, Problem("No voice works."))  # so that the next line tries it again
+        raise self._failed.pop(SYSTEM, Problem(phrase("tts.none")))  # so that the next line tries it again
 
     def notices(self) -> list[str]:
         return [self._notices.pop(0) for _ in range(len(self._notices))]
@@ -103,4 +104,4 @@ class Synthesiser:
             is_last = all(other in self._failed for other in voice_names())
             # When both of Piper's voices fail for one cause, it is said once.
             if not is_last and [str(known) for known in self._failed.values()].count(str(problem)) == 1:
-                self._notices.append(f"I cannot use the voice {name}. {problem}")
+                self._notices.append(phrase("tts.giving_up", name=name, problem=problem))

@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.sound import Sound
 from newsdial.tts.shaping import time_stretched, trimmed
 from newsdial.tts.voices import usual_words
@@ -18,11 +19,8 @@ _FILE_NAME = "speech.aiff" if sys.platform == "darwin" else "speech.wav"
 _LONGEST = 300  # seconds
 _FASTEST = 400  # from 450 on eSpeak changes its method, and its rate jumps
 _SPELLING_RATE = 140
-_GAUGE = (
-    "The government said on Tuesday that about three hundred families would return to their homes next week, "
-    "after engineers finished repairing the bridge which was damaged during the storm."
-)
-_REMEDY = " Install espeak-ng." if sys.platform == "linux" else ""
+_GAUGE = phrase("tts.gauge")
+_REMEDY = phrase("tts.install_espeak") if sys.platform == "linux" else ""
 
 
 class SystemVoice:
@@ -50,7 +48,7 @@ class SystemVoice:
         """Engines follow the rate only roughly (Windows in steps of a tenth), so it is measured."""
         if rate not in self._true_rates:
             if not (seconds := self._saved(_GAUGE, rate).seconds):
-                raise Problem("The system voice makes no sound.")
+                raise Problem(phrase("tts.silent"))
             self._true_rates[rate] = usual_words(_GAUGE) * 60 / seconds
         return self._true_rates[rate]
 
@@ -68,7 +66,7 @@ class SystemVoice:
         except (OSError, Problem) as error:
             self.close()
             cause = error.strerror if isinstance(error, OSError) else str(error)
-            raise Problem(f"The system voice failed: {str(cause).rstrip('.!')}.{_REMEDY}") from error
+            raise Problem(phrase("tts.system_failed", cause=str(cause).rstrip(".!"), remedy=_REMEDY)) from error
 
 
 class _EngineProcess:
@@ -86,7 +84,7 @@ class _EngineProcess:
             answer = self._exchange(json.dumps([words, rate]))
         finally:
             watchdog.cancel()
-        if fault := json.loads(answer) if answer else "it stopped answering":
+        if fault := json.loads(answer) if answer else phrase("tts.hung"):
             raise Problem(fault)
         sound = Sound.read(self._path, _LONGEST)
         self._path.unlink()

@@ -14,6 +14,7 @@ from newsdial.audio.sound_card import DeviceLost, Report
 from newsdial.conversation.conversation import Conversation, Turn
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.dialogue.reply import Progress, Reply
+from newsdial.language import phrase
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice import events as s
 from newsdial.voice.interpreter import Interpreter, Judgement
@@ -24,8 +25,8 @@ from newsdial.voice.workers import Inbox, Worker, ignore
 
 Result = TypeVar("Result")
 
-LOST = "I have lost the sound device. I will keep looking for it."
-FOUND = "The sound device dropped out, and I have it again. Say carry on to go on."
+LOST = phrase("device.lost")
+FOUND = phrase("device.found")
 
 
 class Display(Protocol):

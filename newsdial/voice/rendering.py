@@ -11,6 +11,7 @@ import soundfile
 from newsdial.audio.frames import joined
 from newsdial.dialogue.reply import Line, Progress, Recording, Reply
 from newsdial.errors import Problem
+from newsdial.language import phrase, word_list
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Samples, Sound, silence
 from newsdial.tts.shaping import at_volume, time_stretched
@@ -31,10 +32,7 @@ _CLOSING: dict[str, Earcon] = {"greet": "listening", "error": "error"}  # an ear
 _CLAUSE_GAP = 0.08
 _SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 ms for each
 _CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
-_PHRASE_OPENER = re.compile(
-    "about|after|against|amid|and|as|at|because|before|but|by|during|for|from|if|in|into|on|over|since|than|that|to"
-    "|under|when|while|who|with|without"
-)
+_PHRASE_OPENERS = word_list("prose.phrase_openers")
 
 
 def earcon(name: Earcon) -> Sound:
@@ -123,7 +121,7 @@ def _breath(words: list[str]) -> int:
     clauses = [cut for cut in cuts if _CLAUSE_END.search(words[cut - 1])]
     if len(words) <= _SHORT_OPENING + 1:
         return min(clauses, default=0)
-    phrases = [cut for cut in cuts[1:] if _PHRASE_OPENER.fullmatch(words[cut].lower())]
+    phrases = [cut for cut in cuts[1:] if words[cut].lower() in _PHRASE_OPENERS]
     soon = [cut for cut in clauses if cut <= _SHORT_OPENING]
     return min(soon or clauses + phrases, default=_SHORT_OPENING if len(words) > _LONGEST_OPENING else 0)
 
@@ -135,4 +133,4 @@ def _chunks(recording: Recording, seconds: float) -> Iterator[Sound]:
             while len(block := file.read(round(_RECORDING_CHUNK * file.samplerate), "float32", always_2d=True)):
                 yield Sound(block.mean(axis=1), file.samplerate)
     except soundfile.LibsndfileError as error:
-        raise Problem("I cannot play that recording. It is damaged, or in a format that I do not know.") from error
+        raise Problem(phrase("bulletin.unplayable")) from error

@@ -5,6 +5,7 @@ from math import inf
 
 from newsdial.audio.echo_detection import LATEST_ECHO
 from newsdial.dialogue.reply import Reply
+from newsdial.language import phrase
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act
 from newsdial.voice import endpointing
@@ -14,9 +15,7 @@ from newsdial.voice.barge_in import Room
 SLEEPS_AFTER = 60.0
 OFFERED_FOR = 8.0  # how long the microphone stays open after the push-to-talk key
 QUIET_MOMENT = 4.0
-ECHO_NOTICE = (
-    "I keep hearing my own voice, so I will listen only between items. The keys always work, and headphones would help."
-)
+ECHO_NOTICE = phrase("device.echo")
 
 Commands = list[s.Command]
 

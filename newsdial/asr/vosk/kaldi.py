@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from newsdial.asr.hypotheses import ScoredPath, Word
 from newsdial.asr.vosk.ngram_fst import NgramFst, is_readable
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.sound import SPEECH_RATE, Samples
 
 # Added to the end of the model's own settings, as the last value given is the one used.
@@ -37,7 +38,7 @@ class VoskModel:
 
     def __init__(self, folder: Path) -> None:
         if not ((folder / "am" / "final.mdl").is_file() and (folder / "conf" / "model.conf").is_file()):
-            raise Problem(f"{folder} is not a Vosk model. Name the unpacked folder that holds am, conf and graph.")
+            raise Problem(phrase("vosk.not_a_model", folder=folder))
         self.vosk = _load(folder)
         self.english = _english(folder / "graph")  # None if it takes no runtime grammar
 
@@ -57,9 +58,9 @@ def _load(folder: Path) -> Any:
         vosk.KaldiRecognizer(model, SPEECH_RATE)  # only this finds a damaged graph
         return model
     except OSError as error:
-        raise Problem(f"I cannot prepare the Vosk model in {folder}: {error.strerror}.") from error
+        raise Problem(phrase("vosk.cannot_prepare", folder=folder, cause=error.strerror)) from error
     except Exception as error:  # Vosk raises nothing more exact
-        raise Problem(f"The Vosk model in {folder} is damaged. Delete it and download it again.") from error
+        raise Problem(phrase("vosk.damaged", folder=folder)) from error
 
 
 def _mirror(folder: Path, twin: Path) -> None:

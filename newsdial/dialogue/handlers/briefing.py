@@ -7,11 +7,12 @@ from itertools import chain, islice
 from newsdial.dialogue.announcements import followed_news
 from newsdial.dialogue.handlers.lists import LONGEST, find, nothing_found, unheard
 from newsdial.dialogue.handlers.navigation import resume
-from newsdial.dialogue.nlg import credit, duration, headline, phrase, report, say
+from newsdial.dialogue.nlg import credit, duration, headline, report, say
 from newsdial.dialogue.queries import named, without
 from newsdial.dialogue.reply import Recording
 from newsdial.dialogue.state import Listing, State, Track
 from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.language import phrase
 from newsdial.news.stories import Story
 from newsdial.settings import LONGEST_BRIEFING
 from newsdial.slu.acts import Act

@@ -7,11 +7,12 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from newsdial.dialogue.handlers.reading import article_of
-from newsdial.dialogue.nlg import age, body, duration, headline, outlet_name, phrase, say, summary
+from newsdial.dialogue.nlg import age, body, duration, headline, outlet_name, say, summary
 from newsdial.dialogue.queries import named
 from newsdial.dialogue.reply import Line
 from newsdial.dialogue.state import State, Track
 from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.language import word_list
 from newsdial.news.stories import Story
 from newsdial.slu.acts import Act
 from newsdial.text import words
@@ -113,5 +114,5 @@ def _spelling(word: str, phonetic: bool) -> Line:
     letters = [letter for letter in word.upper() if letter.isalnum()]
     if not phonetic:
         return Line(", ".join(letters) + ".", opens="paragraph", letters=True)
-    alphabet = dict(zip(string.ascii_uppercase, phrase("spell.alphabet").split(), strict=False))
+    alphabet = dict(zip(string.ascii_uppercase, word_list("speech.alphabet"), strict=False))
     return Line(", ".join(alphabet.get(letter, letter) for letter in letters) + ".", opens="paragraph")

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from newsdial.dialogue.nlg import age, counted, entry, outlet_name, phrase, say
+from newsdial.dialogue.nlg import age, counted, entry, outlet_name, say
 from newsdial.dialogue.queries import describe, incidental, named, query_for, without
 from newsdial.dialogue.state import Listing, Question, State, Track
 from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.language import phrase
 from newsdial.news.stories import Query, Story
 from newsdial.slu.acts import Act, Slot
 from newsdial.text import words

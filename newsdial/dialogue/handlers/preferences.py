@@ -5,10 +5,11 @@ from dataclasses import replace
 from newsdial.dialogue.announcements import news_on
 from newsdial.dialogue.handlers.lists import read_page
 from newsdial.dialogue.handlers.reading import article_of
-from newsdial.dialogue.nlg import counted, listed, outlet_name, phrase, say
+from newsdial.dialogue.nlg import counted, listed, outlet_name, say
 from newsdial.dialogue.queries import named
 from newsdial.dialogue.state import Listing, Question, Saved, State
 from newsdial.dialogue.turn_context import Handler, TurnContext
+from newsdial.language import phrase
 from newsdial.news.stories import Story
 from newsdial.slu.acts import Act, Slot
 from newsdial.text import words

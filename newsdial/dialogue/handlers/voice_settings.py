@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from newsdial.dialogue.nlg import counted, phrase, say
+from newsdial.dialogue.nlg import counted, say
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import Handler, TurnContext
+from newsdial.language import phrase
 from newsdial.settings import RANGES
 from newsdial.slu.acts import Act
 from newsdial.tts.voices import voice_names

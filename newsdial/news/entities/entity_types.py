@@ -3,38 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from newsdial.language import word_list, word_set
 from newsdial.news.entities.ner import ROLES, Mention
-from newsdial.news.search.terms import is_common, is_proper, word_set
+from newsdial.news.search.terms import is_common, is_proper
 
 _HEAD_WORDS = {
-    "EVENT": word_set("""
-        awards championship championships classic conference convention conventions cup day expo fair festival fest
-        games marathon olympics open prix prize series summit tour tournament war week hurricane storm typhoon cyclone
-    """),
-    "ORGANIZATION": word_set("""
-        academy administration agency airlines airways army assembly association authority bank board bureau church
-        club college commission committee company congress corp corporation corps council court department fc
-        federation force forces foundation fund group guard hospital inc institute league ltd ministry museum navy news
-        office organisation organization parliament party police school senate service services society union united
-        university
-    """),
-    "LOCATION": word_set("""
-        airport avenue bay beach boulevard bridge canal cape center centre city coast county creek district falls fort
-        garden gulf hall heights hill hills island islands isle lake mount mountain mountains ocean park port province
-        pradesh region river road san sea square stadium state station strait street tower pradesh governorate town
-        valley village north south east west
-    """),
+    "EVENT": word_set("names.event_heads"),
+    "ORGANIZATION": word_set("names.organization_heads"),
+    "LOCATION": word_set("names.location_heads"),
 }
-_PLACE_ENDINGS = ("abad", "burg", "bury", "pur", "shire", "stan", "town", "ville")
+_PLACE_ENDINGS = word_list("names.place_endings")
 _BEFORE = {
     "PERSON": ROLES,
-    "LOCATION": word_set("in near across northern southern eastern western central outside"),
-    "ORGANIZATION": word_set("the company firm startup maker group giant"),
-    "PRODUCT": word_set("new its drug app film movie album game model series"),
+    "LOCATION": word_set("names.before_location"),
+    "ORGANIZATION": word_set("names.before_organization"),
+    "PRODUCT": word_set("names.before_product"),
 }
 _AFTER = {
-    "PERSON": word_set("said says who told"),
-    "LOCATION": word_set("province region district county village state city"),
+    "PERSON": word_set("names.after_person"),
+    "LOCATION": word_set("names.after_location"),
 }
 
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache, lru_cache
 
+from newsdial.language import word_list
 from newsdial.names import Name, known_names
 from newsdial.news.search.terms import is_common, is_proper, undotted
 from newsdial.text import words
 
 Key = tuple[str, ...]
 _OTHER_KINDS = ("PERSON", "ORGANIZATION", "EVENT", "PRODUCT")
-_DEMONYM_ENDINGS = ("n", "an", "ean", "ian", "ese", "i")
+_DEMONYM_ENDINGS = word_list("names.demonym_endings")
 
 
 @lru_cache(maxsize=20_000)

@@ -4,26 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from newsdial.language import word_set
 from newsdial.news.entities.gazetteer import Key, key, known_by_form
-from newsdial.news.search.terms import FUNCTION_WORDS, is_common, is_proper, is_title_case, undotted, word_set
+from newsdial.news.search.terms import FUNCTION_WORDS, is_common, is_proper, is_title_case, undotted
 
-ROLES = word_set("""
-    mr mrs ms miss dr sir dame lord lady prof professor president premier minister chancellor secretary senator sen rep
-    representative congressman congresswoman governor gov mayor ambassador judge justice general gen colonel col
-    admiral major captain capt sergeant sgt lt sheriff chief chairman ceo director leader commissioner executive
-    spokesman spokeswoman spokesperson coach manager boss star actor actress singer rapper author correspondent envoy
-    pm cm mp mla fm rev ayatollah commander speaker democrat republican attorney officer founder
-""")
-_NOT_NAMES = FUNCTION_WORDS | word_set("""
-    monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
-    october november december jan feb aug sept sep oct nov dec i'm i've i'll i'd tv ok govt rs vs celsius fahrenheit
-    mph english muslim muslims islamic hindu hindus jewish catholic
-""")
-_JOINERS = word_set("of de del da van von der bin al la le &")
-_OF_TAKERS = word_set("""
-    bank board church court cup department gulf house institute isle league ministry museum office republic sea strait
-    university
-""")
+ROLES = word_set("names.roles")
+_NOT_NAMES = FUNCTION_WORDS | word_set("names.not_names")
+_JOINERS = word_set("names.joiners")
+_OF_TAKERS = word_set("names.before_of")
 _ABBREVIATION = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Col|Capt|Sgt|Lt|Rev|St|Mt|Jr|[A-Z])\.")
 _CLAUSE_END = re.compile(r"[.!?](?:\s|$)|[:|\n“\"–—]|(?<!\w)['‘]| - ")
 _PIECE = re.compile(r"['’]s\b|[^\W_]+(?:(?:-(?=[A-Z\d])|['’](?!s\b)|(?<=\b[ae]l)-)[^\W_]+)*|\S")

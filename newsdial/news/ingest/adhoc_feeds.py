@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news import links
 from newsdial.news.catalogue import listed_feed
 from newsdial.news.links import story_id
@@ -47,12 +48,12 @@ def _addresses(name: str) -> list[str]:
     try:
         path = Path(name).expanduser().absolute()
         if not name or not path.exists():
-            raise Problem(f"There is no file or folder {name}. A web address must begin with http:// or https://.")
+            raise Problem(phrase("file.no_such_feed", name=name))
         files = [file for file in sorted(path.iterdir()) if _may_be_feed(file)] if path.is_dir() else [path]
     except OSError as error:
-        raise Problem(f"I cannot read {name}: {error.strerror}.") from error
+        raise Problem(phrase("file.unreadable", path=name, cause=error.strerror)) from error
     if not files:
-        raise Problem(f"There are no files in the folder {name}.")
+        raise Problem(phrase("file.empty_folder", name=name))
     return [os.path.normpath(file) for file in files]
 
 

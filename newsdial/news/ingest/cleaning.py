@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from newsdial.language import phrase
 from newsdial.news.ingest import junk
 from newsdial.sentences import split_sentences
 from newsdial.text import words
@@ -103,7 +104,11 @@ def _pieces(paragraph: str) -> Iterator[str]:
 
 def _trimmed(paragraph: str) -> str:
     paragraph = _DATELINE.sub("", _READ_ON.sub("", _CREDIT.sub("", paragraph)))
-    return "" if _ADDRESS.fullmatch(paragraph) else _RUN_TOGETHER.sub(" ", _ADDRESS.sub("the website", paragraph))
+    return (
+        ""
+        if _ADDRESS.fullmatch(paragraph)
+        else _RUN_TOGETHER.sub(" ", _ADDRESS.sub(phrase("story.website"), paragraph))
+    )
 
 
 def _without_promotions(paragraph: str) -> str:

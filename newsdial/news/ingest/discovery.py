@@ -6,6 +6,7 @@ from contextlib import suppress
 from lxml import etree
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news import links
 from newsdial.news.catalogue import listed_feed
 from newsdial.news.ingest import http, limits
@@ -24,7 +25,7 @@ def discover(address: str) -> Feed:
     try:
         return listed_feed(address) or _at_or_behind(address, trusted)
     except Refusal as refusal:
-        raise Problem(f"I cannot add {address}: {refusal}.") from refusal
+        raise Problem(phrase("sources.cannot_add", address=address, refusal=refusal)) from refusal
 
 
 def _at_or_behind(address: str, trusted: list[str]) -> Feed:
@@ -37,7 +38,7 @@ def _at_or_behind(address: str, trusted: list[str]) -> Feed:
     for candidate in _candidates(page):
         with suppress(Refusal):
             return _feed(candidate, http.fetch(http.Request(candidate, limits.FEED, trusted)))
-    raise Refusal("it is a web page, and I can find no feed on its site")
+    raise Refusal(phrase("refusal.no_feed_on_site"))
 
 
 def _feed(address: str, response: http.Response) -> Feed:

@@ -13,6 +13,7 @@ from typing import Any
 import feedparser
 from lxml import etree
 
+from newsdial.language import phrase
 from newsdial.news.ingest.limits import Refusal
 
 MOST_ITEMS = 20_000
@@ -23,8 +24,8 @@ _ITEM = re.compile(rb"<(?:item|entry|url)[\s>]")
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{100}|'[^']{100})""")
 _ZONES = {"BST": "+0100", "CET": "+0100", "CEST": "+0200", "IST": "+0530", "AEST": "+1000", "AEDT": "+1100"}
 _OTHER_DOCUMENTS = {
-    "opml": "it is a list of feeds, which newsdial feeds import can read",
-    "sitemapindex": "it is an index of sitemaps, not a news sitemap",
+    "opml": phrase("refusal.opml"),
+    "sitemapindex": phrase("refusal.sitemap_index"),
 }
 
 
@@ -51,7 +52,7 @@ class Document:
 
 def parse(data: bytes, content_type: str = "") -> Document:
     if not data.strip():
-        raise Refusal("it is empty")
+        raise Refusal(phrase("refusal.empty"))
     if _JSON.match(data):
         return _json_feed(data)
     root = outline(data)
@@ -59,7 +60,7 @@ def parse(data: bytes, content_type: str = "") -> Document:
     if kind in _OTHER_DOCUMENTS:
         raise Refusal(_OTHER_DOCUMENTS[kind])
     if len(_ITEM.findall(data)) > MOST_ITEMS:
-        raise Refusal(f"it has more than the limit of {MOST_ITEMS:,} items")
+        raise Refusal(phrase("refusal.items", limit=MOST_ITEMS))
     return _sitemap(root) if kind == "urlset" else _syndicated(data, content_type)
 
 
@@ -71,19 +72,19 @@ def outline(data: bytes) -> Any:
     except etree.XMLSyntaxError:
         return None
     if root is not None and root.xpath("boolean(/*" + "/*" * 200 + ")"):
-        raise Refusal("it is nested more than the limit of 200 levels deep")
+        raise Refusal(phrase("refusal.nesting"))
     if root is not None and root.xpath("boolean(//*[local-name() = 'category'][1001])"):
-        raise Refusal("an item in it has more than the limit of 1,000 categories")
+        raise Refusal(phrase("refusal.categories"))
     return root
 
 
 def _check_markup(data: bytes) -> None:
     if data.count(b"<") > _MOST_TAGS:
-        raise Refusal(f"it has more than the limit of {_MOST_TAGS:,} tags")
+        raise Refusal(phrase("refusal.tags", limit=_MOST_TAGS))
     if _LONG_ENTITY.search(data):
-        raise Refusal("it defines an XML entity longer than the limit of 100 characters")
+        raise Refusal(phrase("refusal.entity"))
     if _UNCLOSED_TAGS.search(data):
-        raise Refusal("its XML is too badly formed to read")
+        raise Refusal(phrase("refusal.bad_xml"))
 
 
 def _syndicated(data: bytes, content_type: str) -> Document:
@@ -95,17 +96,17 @@ def _syndicated(data: bytes, content_type: str) -> Document:
             io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
         )
     except (ValueError, LookupError, AssertionError, OverflowError) as error:
-        raise Refusal("its XML is too badly formed to read") from error
+        raise Refusal(phrase("refusal.bad_xml")) from error
     if not parsed.entries and (parsed.bozo or not parsed.get("version")):
-        raise Refusal("its XML is damaged or cut short" if parsed.get("version") else _what_else(data))
+        raise Refusal(phrase("refusal.cut_xml") if parsed.get("version") else _what_else(data))
     return Document(parsed.feed.get("title", ""), parsed.feed.get("link", ""), tuple(map(_entry, parsed.entries)))
 
 
 def _what_else(data: bytes) -> str:
     start = data[:4000].lower()
     if status := re.search(rb"<(?:title|h1)>[^<]{0,40}\b([45]\d\d)\b", start):
-        return f"it is a web page that reports error {status[1].decode()}, not a feed"
-    return "it is a web page, not a feed" if re.search(rb"<(!doctype )?html", start) else "it is not a news feed"
+        return phrase("refusal.error_page", status=status[1].decode())
+    return phrase("refusal.web_page") if re.search(rb"<(!doctype )?html", start) else phrase("refusal.not_a_feed")
 
 
 def _entry(entry: Any) -> RawEntry:
@@ -155,7 +156,7 @@ def _sitemap(root: Any) -> Document:
         if (title := url.findtext("{*}news/{*}title"))
     )
     if not entries:
-        raise Refusal("it is a sitemap with no headlines in it")
+        raise Refusal(phrase("refusal.no_headlines"))
     return Document(root.findtext(".//{*}publication/{*}name", ""), "", entries)
 
 
@@ -163,15 +164,15 @@ def _json_feed(data: bytes) -> Document:
     try:
         feed = json.loads(data, strict=False)
     except RecursionError as error:
-        raise Refusal("its JSON is nested too deeply") from error
+        raise Refusal(phrase("refusal.json_nesting")) from error
     except UnicodeDecodeError as error:
-        raise Refusal("it is not saved as UTF-8, which JSON must be") from error
+        raise Refusal(phrase("refusal.json_encoding")) from error
     except ValueError as error:
-        raise Refusal("its JSON is damaged or cut short") from error
+        raise Refusal(phrase("refusal.cut_json")) from error
     if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
-        raise Refusal("it is JSON, but not a JSON Feed")
+        raise Refusal(phrase("refusal.not_json_feed"))
     if len(feed["items"]) > MOST_ITEMS:
-        raise Refusal(f"it has more than the limit of {MOST_ITEMS:,} items")
+        raise Refusal(phrase("refusal.items", limit=MOST_ITEMS))
     entries = tuple(map(_json_entry, _members(feed, "items", dict)))
     return Document(_text(feed, "title"), _text(feed, "home_page_url"), entries)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+from newsdial.language import phrase
 from newsdial.news import links
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
-UNREACHABLE = "it cannot be reached"
+UNREACHABLE = phrase("refusal.unreachable")
 _INTERVAL = 15 * MINUTE
 _LONGEST_BACK_OFF = 2 * HOUR
 _FROZEN = 14 * DAY
@@ -69,8 +70,8 @@ def complaints(feeds: Sequence[Health], now: float, named: bool) -> list[str]:
     """What to say about the feeds. If they were `named` for this run, each fault matters."""
     web = [feed for feed in feeds if links.is_web(feed.address)]
     if web and not named and all(feed.fault == UNREACHABLE for feed in web):
-        stored = "only the news that I stored earlier" if any(feed.fetched for feed in web) else "no news yet"
-        return [f"I cannot reach the internet, so I have {stored}. I will keep trying."]
+        stored = phrase("health.stored_only") if any(feed.fetched for feed in web) else phrase("health.nothing_yet")
+        return [phrase("health.offline", stored=stored)]
     working = {feed.name for feed in feeds if not feed.fault or (feed.fetched and now - feed.fetched < _MISSED)}
     failing = {feed.name: feed for feed in feeds if feed.fault and (named or feed.name not in working)}
     return _failures(list(failing.values()), named) + _frozen(feeds, now)
@@ -78,13 +79,13 @@ def complaints(feeds: Sequence[Health], now: float, named: bool) -> list[str]:
 
 def _failures(feeds: Sequence[Health], named: bool) -> list[str]:
     if len(feeds) > _MOST_NAMED and not named:
-        return [f"I cannot get the news from {_some(feed.name for feed in feeds)}. See why with newsdial feeds list."]
+        return [phrase("health.many_failing", names=_some(feed.name for feed in feeds))]
     if len(feeds) > 2 * _MOST_NAMED:
         return [
             *_failures(feeds[:_MOST_NAMED], named),
-            f"Nor can I read {_some(feed.name for feed in feeds[_MOST_NAMED:])}.",
+            phrase("health.nor", names=_some(feed.name for feed in feeds[_MOST_NAMED:])),
         ]
-    return [f"I cannot get the news from {feed.name}: {feed.fault}." for feed in feeds]
+    return [phrase("health.failing", name=feed.name, fault=feed.fault) for feed in feeds]
 
 
 def _frozen(feeds: Sequence[Health], now: float) -> list[str]:
@@ -95,12 +96,10 @@ def _frozen(feeds: Sequence[Health], now: float) -> list[str]:
     )
     newest = {outlet: moment for moment, outlet in frozen} if live else {}
     if len(newest) > _MOST_NAMED:
-        return [f"There has been nothing new for weeks from {_some(newest)}."]
-    return [
-        f"The newest story from {outlet} is {int((now - moment) / DAY)} days old." for outlet, moment in newest.items()
-    ]
+        return [phrase("health.many_frozen", names=_some(newest))]
+    return [phrase("health.frozen", outlet=outlet, days=int((now - moment) / DAY)) for outlet, moment in newest.items()]
 
 
 def _some(names: Iterable[str]) -> str:
     first, second, *others = names
-    return f"{first}, {second} and {len(others)} others"
+    return phrase("health.others", first=first, second=second, count=len(others))

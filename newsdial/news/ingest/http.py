@@ -13,6 +13,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from newsdial.language import phrase
 from newsdial.news.ingest.health import UNREACHABLE
 from newsdial.news.ingest.limits import Limit, Refusal
 
@@ -20,11 +21,11 @@ _MOST_REDIRECTS = 10
 _CONNECT_SECONDS = 5
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _MEANINGS = {
-    401: "it needs a password",
-    403: "it refuses to serve me",
-    404: "there is nothing at its address",
-    410: "it has been closed down",
-    429: "it asks me to call less often",
+    401: phrase("refusal.401"),
+    403: phrase("refusal.403"),
+    404: phrase("refusal.404"),
+    410: phrase("refusal.410"),
+    429: phrase("refusal.429"),
 }
 
 
@@ -51,15 +52,13 @@ def fetch(request: Request) -> Response:
         try:
             return loop.run_until_complete(asyncio.wait_for(_follow(request), request.limit.seconds))
         except TimeoutError as error:
-            raise Refusal(f"it did not finish answering within {request.limit.seconds:g} seconds") from error
+            raise Refusal(phrase("refusal.slow", seconds=request.limit.seconds)) from error
         except (httpx.InvalidURL, ValueError) as error:
-            raise Refusal("its address is not a valid one") from error
+            raise Refusal(phrase("refusal.bad_address")) from error
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, OSError) as error:
-            raise Refusal(
-                "its certificate cannot be trusted" if "CERTIFICATE" in str(error) else UNREACHABLE
-            ) from error
+            raise Refusal(phrase("refusal.certificate") if "CERTIFICATE" in str(error) else UNREACHABLE) from error
         except httpx.HTTPError as error:
-            raise Refusal("its server broke off") from error
+            raise Refusal(phrase("refusal.broke_off")) from error
         finally:
             loop.run_until_complete(loop.shutdown_asyncgens())
 
@@ -78,12 +77,12 @@ async def _follow(request: Request) -> Response:
     url, permanent = httpx.URL(request.address), True
     for hops in range(_MOST_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 80) < 65_536:
-            raise Refusal("it leads to something other than a web address")
+            raise Refusal(phrase("refusal.not_web"))
         response, body = await _get(url, request)
         if not response.has_redirect_location:
             return Response(body, response.headers, str(url), permanent and hops > 0)
         url, permanent = url.join(response.headers["location"]), permanent and response.status_code in (301, 308)
-    raise Refusal("it redirects too many times")
+    raise Refusal(phrase("refusal.redirects"))
 
 
 async def _get(url: httpx.URL, request: Request) -> tuple[httpx.Response, bytes | None]:
@@ -92,7 +91,7 @@ async def _get(url: httpx.URL, request: Request) -> tuple[httpx.Response, bytes 
     proxy = proxies.get(url.scheme) or proxies.get("all")
     numbers = await _look_up(url, optional=bool(proxy))
     if not ({url.host, url.raw_host.decode()} & set(request.trusted) or all(map(is_public, numbers))):
-        raise Refusal("it leads to a private address")
+        raise Refusal(phrase("refusal.private"))
     *earlier, last = [url] if proxy else [url.copy_with(host=number) for number in numbers]
     timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
     async with httpx.AsyncClient(verify=_certificates(), proxy=proxy, trust_env=False, timeout=timeout) as client:
@@ -133,10 +132,13 @@ async def _exchange(
 
 def _check(response: httpx.Response, request: Request) -> None:
     if not response.is_success:
-        meaning = _MEANINGS.get(response.status_code, "its server has a fault")
-        raise Refusal(f"{meaning} (error {response.status_code})", response.headers.get("retry-after", ""))
+        meaning = _MEANINGS.get(response.status_code, phrase("refusal.server_fault"))
+        raise Refusal(
+            phrase("refusal.status", meaning=meaning, status_code=response.status_code),
+            response.headers.get("retry-after", ""),
+        )
     if (kind := response.headers.get("content-type", "").lower()).startswith(request.unwanted):
-        raise Refusal(f"it sends {kind.partition('/')[0]} instead")
+        raise Refusal(phrase("refusal.unwanted", kind=kind.partition("/")[0]))
     if (length := response.headers.get("content-length", "")).isdecimal():
         request.limit.check(int(length))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from newsdial.language import word_set
 from newsdial.text import words
 
 _NOT_NEWS_TITLE = re.compile(
@@ -20,7 +21,7 @@ _NOT_NEWS_PATH = re.compile(
     r"/(?:gallery|photo-gallery|photos?|picture|visualstories|web-?stories|iplayer|anchors?|authors?|programmes"
     r"|sponsored|paid-?post|partner-content|brand-?studio|impact-feature|coupons|cnn-underscored)/"
 )
-_NOT_NEWS_CATEGORIES = {"sponsored", "sponsored content", "advertorial", "advertisement", "partner content"}
+_NOT_NEWS_CATEGORIES = word_set("feeds.advert_categories")
 _ADVERT = re.compile(r".{0,60}\bfor sponsoring\b|(?:this )?(?:post|article|content) is sponsored\b", re.IGNORECASE)
 _VIDEO_PATH = re.compile(r"/(?:videos?|av)/")
 _FILMED = re.compile(r"\b(?:videos?|footage|cameras?|dashcam)\b", re.IGNORECASE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 _MEGABYTE = 1_000_000
 
@@ -24,7 +25,7 @@ class Limit:
 
     def check(self, size: int) -> None:
         if size > self.megabytes * _MEGABYTE:
-            raise Refusal(f"it is larger than the limit of {self.megabytes} megabytes")
+            raise Refusal(phrase("refusal.large", megabytes=self.megabytes))
 
     def unpacked(self, data: bytes) -> bytes:
         """Undoes gzip, whether the server or the file's name owns up to it or not."""
@@ -32,7 +33,7 @@ class Limit:
             try:
                 data = zlib.decompressobj(wbits=31).decompress(data, self.megabytes * _MEGABYTE + 1)
             except zlib.error as error:
-                raise Refusal("its compression is damaged") from error
+                raise Refusal(phrase("refusal.compression")) from error
         self.check(len(data))
         return data
 

@@ -8,6 +8,7 @@ from lxml import etree
 
 from newsdial.errors import Problem
 from newsdial.files import read_text
+from newsdial.language import phrase
 from newsdial.news import links
 from newsdial.news.catalogue import listed_feed
 from newsdial.news.ingest import formats, limits, markup, outlets
@@ -23,7 +24,7 @@ def read_opml(path: Path) -> tuple[list[Feed], list[str]]:
     try:
         outlines = _outlines(path)
     except Refusal as refusal:
-        raise Problem(f"I cannot import {path}: {refusal}.") from refusal
+        raise Problem(phrase("sources.cannot_import", path=path, refusal=refusal)) from refusal
     feeds = {(feed := _feed(outline)).address: feed for outline in outlines}.values()
     return [feed for feed in feeds if not feed.is_local], [feed.address for feed in feeds if feed.is_local]
 
@@ -44,9 +45,11 @@ def _outlines(path: Path) -> list[Any]:
     root = etree.fromstring(read_text(path).encode() or b" ", etree.HTMLParser(encoding="utf-8"))
     outlines = [] if root is None else root.xpath("//outline[normalize-space(@xmlurl)]")
     if not outlines:
-        raise Refusal("it lists no feeds" if root is not None and root.xpath("//opml") else "it is not an OPML file")
+        raise Refusal(
+            phrase("refusal.no_feeds") if root is not None and root.xpath("//opml") else phrase("refusal.not_opml")
+        )
     if len(outlines) > MOST_FEEDS:
-        raise Refusal(f"it lists more than the limit of {MOST_FEEDS:,} feeds")
+        raise Refusal(phrase("refusal.feeds", limit=MOST_FEEDS))
     return list(outlines)
 
 

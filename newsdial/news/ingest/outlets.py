@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import PurePath
 
+from newsdial.language import word_set
 from newsdial.names import known_names
 from newsdial.news import links
 from newsdial.news.catalogue import catalogue, everyday_name, name_key
@@ -18,7 +19,7 @@ _FEED_WORDS = re.compile(
 _SECTION = re.compile(
     r"(?:(?:all|latest|top|breaking|home|front|page|news|stories|posts|content|rss|feed)\b\s*)+", re.IGNORECASE
 )
-_FRONT_PAGE = {"top", "home", "homepage", "front"}
+_FRONT_PAGE = word_set("feeds.front_page")
 _SECOND_LEVELS = {"co", "com", "org", "net", "gov", "ac"}
 _LONGEST_NAME = 5  # words
 

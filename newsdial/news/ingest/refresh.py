@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from newsdial import models
+from newsdial.language import phrase
 from newsdial.news import links
 from newsdial.news.ingest import adhoc_feeds, limits
 from newsdial.news.ingest.health import Health
@@ -97,7 +98,9 @@ def _take_in(store: NewsStore, feed: Feed, health: Health, obtain: Callable[[], 
         copy = obtain()
         contents = None if copy.health.digest == health.digest else _read(feed, copy)
     except Exception as error:  # whatever one feed does to the libraries that read it, the others go on
-        refusal = error if isinstance(error, Refusal) else Refusal(f"reading it failed ({type(error).__name__})")
+        refusal = (
+            error if isinstance(error, Refusal) else Refusal(phrase("refusal.unreadable", kind=type(error).__name__))
+        )
         _take_refusal(
             store, feed, health.failed(str(refusal), now.timestamp(), _seconds(refusal.retry_after, now)), now
         )

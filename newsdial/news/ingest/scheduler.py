@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.news.edition import Edition
 from newsdial.news.ingest import refresh
 from newsdial.news.ingest.health import HOUR, Health, complaints
@@ -91,7 +92,7 @@ class RefreshScheduler:
             try:
                 self._stored.with_recovery(partial(self._refresh, starting=starting))
             except Exception as fault:  # the stored news is still good, and the next round may fare better
-                self._notify(str(fault) if isinstance(fault, Problem) else f"I cannot refresh the news: {fault}.")
+                self._notify(str(fault) if isinstance(fault, Problem) else phrase("health.cannot_refresh", fault=fault))
             starting = False
             self._complete.set()
             self._worker.rest()

@@ -16,6 +16,7 @@ from contextlib import suppress
 from typing import IO, Any, TypeVar
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 
 Result = TypeVar("Result")
 
@@ -41,9 +42,7 @@ class WorkerProcess:
                     yield message[1]
                 kind = message[0]
             except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
-                raise Problem(
-                    "The part of me that reads feeds and pages stopped. I will try it again later."
-                ) from error
+                raise Problem(phrase("health.worker_stopped")) from error
             finally:
                 if kind == "yield":  # abandoned in mid-job
                     self.rest()

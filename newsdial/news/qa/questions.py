@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from newsdial.language import word_set
 from newsdial.news.qa import answer_types
 from newsdial.news.qa.answer_types import AnswerType
 from newsdial.news.search.query_terms import QueryTerm
-from newsdial.news.search.terms import word_set
 from newsdial.text import words
 
 _IS = r"(?:'s| is| was| are| were)"
@@ -49,7 +49,7 @@ _OPENING = re.compile(
 )
 _VERB_ENDINGS = ("ing", "ed", "wn")
 _LIGHT = 0.5
-_IDLE = word_set("will may might currently far exactly actually really altogether happen take place want wants set")
+_IDLE = word_set("search.idle_in_questions")
 
 
 @dataclass(frozen=True)

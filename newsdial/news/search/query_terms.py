@@ -10,26 +10,18 @@ from typing import Self
 import numpy as np
 from text_to_num import alpha2digit
 
-from newsdial.language import ONTOLOGY
+from newsdial.language import ONTOLOGY, word_set
 from newsdial.names import Name, read_class
 from newsdial.news.entities.gazetteer import Key, key, known_by_form
 from newsdial.news.search.embeddings import StoryEmbeddings
 from newsdial.news.search.genres import genre_called
-from newsdial.news.search.terms import FUNCTION_WORDS, is_common, is_proper, term, terms, tokens, word_set
+from newsdial.news.search.terms import FUNCTION_WORDS, is_common, is_proper, term, terms, tokens
 
 MOST_WORDS = 40  # longer than any headline
 _LONGEST_NAME = 6
-_FILLER = FUNCTION_WORDS | word_set("""
-    news story stories article articles headline headlines latest update updates situation thing things stuff happening
-    happened going regarding concerning please coverage um uh er
-""")
-# These help to rank the stories that hold them, but no story needs them.
-_VAGUE = word_set("""
-    big huge major new recent whole current today one crisis issue issues problem problems row scandal affair affairs
-    incident accident disaster tragedy controversy drama saga case report reports results result industry sector event
-    events people guy man woman lady business plan plans get gets got getting make makes made say says said will may
-""")
-_ACRONYMS_ONLY = word_set("us who")  # as a topic, these are never pronouns
+_FILLER = FUNCTION_WORDS | word_set("search.filler")
+_VAGUE = word_set("search.vague")
+_ACRONYMS_ONLY = word_set("search.acronyms_only")
 
 RELATED = 0.9  # what a listed synonym is worth beside the word itself
 SYNONYM = 0.7  # the cosine at which another word is as good as a listed one

@@ -6,14 +6,14 @@ from functools import cache, lru_cache
 
 from Stemmer import Stemmer
 
-from newsdial.language import ONTOLOGY
+from newsdial.language import ONTOLOGY, word_list, word_set
 from newsdial.text import words
 
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}|\b[A-Z]\.[A-Z]\b")
 _TOKEN = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*|\d+(?:,\d{3})*")
 _POSSESSIVE = re.compile(r"['’][sS]$")
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())}
+_NUMBER_WORDS = word_list("search.numbers")
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)}
 _ACRONYM_MARK = "_"
 
 
@@ -39,22 +39,8 @@ def _dictionary() -> frozenset[str]:
     return frozenset(gzip.decompress((ONTOLOGY / "dictionary.txt.gz").read_bytes()).decode().split())
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# Stemming would turn these into other words: "training" is not about trains.
-_UNSTEMMED = word_set("""
-    animation bowling boxing cycling engineering gaming housing marketing mining parking premiere trained training
-""")
-FUNCTION_WORDS = word_set("""
-    a about above after again against all also am amid among an and any anyone anything are around as at be because been
-    before being between both but by can could did didn't do does doesn't doing don't down during each even ever for
-    from had has have having he her here him his how i if in into is isn't it its just me more most much my no nor not
-    now of off on once only onto or other our out over own s she should so some someone something still such than that
-    the their them then there these they this those through to too under until up upon us very was wasn't we were what
-    when where whether which while who whom whose why with within without would yet you your
-""")
+_UNSTEMMED = word_set("search.unstemmed")
+FUNCTION_WORDS = word_set("search.stop_words")
 
 
 def undotted(text: str) -> str:

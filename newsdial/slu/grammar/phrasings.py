@@ -11,7 +11,7 @@ from random import Random
 
 from newsdial.errors import Problem
 from newsdial.files import numbered_lines
-from newsdial.language import GRAMMARS
+from newsdial.language import GRAMMARS, phrase
 from newsdial.names import Name
 from newsdial.slu.grammar.templates import RARE, Reference, RuleSet, Template, blaming, parse_template
 from newsdial.slu.hvs.annotation import Concept
@@ -120,14 +120,14 @@ class _GrammarReader:
                 elif frame:
                     self._templates.append((place, frame, parse_template(line)))
                 else:
-                    raise Problem("a phrasing must come under an act, such as NEXT: on a line of its own")
+                    raise Problem(phrase("grammar.no_act"))
 
     def _act(self, act: str, path: Path) -> str:
         """A new act needs a handler too, so in the listener's files it can only be a slip."""
         if path.parent == GRAMMARS:
             self._acts.add(act)
         if act not in self._acts:
-            raise Problem(f"{act} is not an act. The files in {GRAMMARS} have them all")
+            raise Problem(phrase("grammar.unknown_act", act=act, grammars=GRAMMARS))
         return act
 
     def checked(self) -> Phrasings:

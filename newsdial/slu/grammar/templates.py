@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.slu.hvs.annotation import MAX_DEPTH
 from newsdial.slu.lexical_classes import CLOSED_CLASSES, OPEN_CLASSES
 from newsdial.text import words
@@ -57,12 +58,12 @@ def parse_template(text: str) -> Template:
 def _choice(tokens: list[str], opener: str, depth: int) -> Template:
     """Takes tokens off the end of the list, up to the bracket that closes `opener`."""
     if depth > MAX_NESTING:
-        raise Problem(f"brackets go more than {MAX_NESTING} deep")
+        raise Problem(phrase("grammar.brackets", limit=MAX_NESTING))
     options: list[list[Part]] = [[]]
     weights, closer = [1], _CLOSER.get(opener[:1], "")
     while (token := tokens.pop() if tokens else "") != closer:
         if not token:
-            raise Problem(f"a {closer} is missing")
+            raise Problem(phrase("grammar.missing", closer=closer))
         if token == "|":
             options.append([])
             weights.append(1)
@@ -78,7 +79,7 @@ def _choice(tokens: list[str], opener: str, depth: int) -> Template:
 
 def _parts(token: str, tokens: list[str], depth: int) -> tuple[Part, ...]:
     if token in ")]}{<>*":
-        raise Problem(f"a {token} is out of place")
+        raise Problem(phrase("grammar.stray", token=token))
     if token[0] in _CLOSER:
         return (_choice(tokens, token, depth + 1),)
     if token[0] == "<":
@@ -104,9 +105,9 @@ class RuleSet:
     def check(self, template: Template) -> Extent:
         extent = self._measure(template, ())
         if extent.depth >= MAX_DEPTH:
-            raise Problem(f"concepts go more than {MAX_DEPTH} deep, counting the act")
+            raise Problem(phrase("grammar.concepts", limit=MAX_DEPTH))
         if extent.words > MAX_PHRASING_WORDS:
-            raise Problem(f"it can run to more than {MAX_PHRASING_WORDS} words")
+            raise Problem(phrase("grammar.words", limit=MAX_PHRASING_WORDS))
         return extent
 
     def _measure(self, part: Part, within: tuple[str, ...]) -> Extent:
@@ -125,9 +126,9 @@ class RuleSet:
         if name == RARE or name in CLOSED_CLASSES or name in OPEN_CLASSES:
             return Extent(OPEN_WAYS if name in OPEN_CLASSES else 1, 1, name != RARE)
         if name not in self.templates:
-            raise Problem(f"<{name.lower()}> is neither a rule nor a class")
+            raise Problem(phrase("grammar.unknown_rule", name=name.lower()))
         if name in within or len(within) > MAX_NESTING:
-            raise Problem(f"<{name.lower()}> is made of itself, or of too long a chain of rules")
+            raise Problem(phrase("grammar.recursive", name=name.lower()))
         if name not in self._extents:
             self._extents[name] = self._measure(self.templates[name], (*within, name))
         return self._extents[name]

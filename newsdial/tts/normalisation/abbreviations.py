@@ -2,31 +2,14 @@
 
 import re
 
-from newsdial.tts.normalisation.rules import Match, any_of, cardinal, in_turn, ordinal, table
+from newsdial.language import word_list, word_table
+from newsdial.tts.normalisation.rules import Match, any_of, cardinal, in_turn, ordinal
 
-_TITLES = table(
-    """Mr Mister, Mrs Missus, Ms Miz, Dr Doctor, Prof Professor, Gov Governor, Sen Senator, Sens Senators,
-    Rep Representative, Reps Representatives, Pres President, Gen General, Lt Lieutenant, Col Colonel, Maj Major,
-    Capt Captain, Sgt Sergeant, Cpl Corporal, Pte Private, Pvt Private, Adm Admiral, Brig Brigadier, Cmdr Commander,
-    Cdr Commander, Det Detective, Ch Chief, Insp Inspector, Supt Superintendent, Rev Reverend, Fr Father, Rt Right,
-    Hon Honourable, Atty Attorney, Amb Ambassador, Cllr Councillor, St Saint, Mt Mount, Ft Fort"""
-)
-_ENDINGS = table(
-    """Jr Junior, Jnr Junior, Sr Senior, Snr Senior, Inc Incorporated, Corp Corporation, Ltd Limited, Bros Brothers,
-    Dept Department, Univ University, Ave Avenue, Blvd Boulevard, Rd Road, Hwy Highway, Ln Lane, St Street, Dr Drive,
-    Utd United, etc et cetera, approx approximately, govt government, Govt Government"""
-)
-_STATES = table(
-    """Ala Alabama, Ariz Arizona, Ark Arkansas, Calif California, Colo Colorado, Conn Connecticut, Del Delaware,
-    Fla Florida, Ga Georgia, Ill Illinois, Ind Indiana, Kan Kansas, Ky Kentucky, La Louisiana, Md Maryland,
-    Mass Massachusetts, Mich Michigan, Minn Minnesota, Miss Mississippi, Mo Missouri, Mont Montana, Neb Nebraska,
-    Nev Nevada, N.H New Hampshire, N.J New Jersey, N.M New Mexico, N.Y New York, N.C North Carolina,
-    N.D North Dakota, Okla Oklahoma, Ore Oregon, Pa Pennsylvania, R.I Rhode Island, S.C South Carolina,
-    S.D South Dakota, Tenn Tennessee, Tex Texas, Vt Vermont, Va Virginia, Wash Washington, W.Va West Virginia,
-    Wis Wisconsin, Wyo Wyoming"""
-)
-_PARTIES = table("D Democrat, R Republican, I Independent")
-_POINTS = table("N North, S South, E East, W West")
+_TITLES = word_table("normalisation.titles")
+_ENDINGS = word_table("normalisation.endings")
+_STATES = word_table("normalisation.states")
+_PARTIES = word_table("normalisation.parties")
+_POINTS = word_table("normalisation.compass_points")
 _STOP = r"(?:\.(?![\"')]?$))?"  # a stop that also ends the sentence stays
 _STREET_BEFORE = re.compile(r"(?:\d [A-Z]\w*|\d(?:st|nd|rd|th)|\b(?:Wall|Main|High|Downing|Oxford|Fleet)) $")
 _DAY_AFTER = re.compile(r" [A-Z][a-z]{2,5}day\b")
@@ -37,12 +20,12 @@ _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _COUNTED = (
     r"(?:War|Bowl|[Pp]art|[Pp]hase|[Ss]tage|Act|Chapter|Title|Grade|Class|Type|Division|Schedule|Article|Vatican)"
 )
-_CROWN = "(?:King|Queen|Pope|Emperor|Empress|Tsar|Sultan|Prince)"
+_CROWN = any_of(word_list("normalisation.crowns"))
 _RULERS = (
     rf"(?:{_CROWN} \w+|Henry|Charles|Elizabeth|George|Edward"
     r"|James|William|Richard|Louis|Leo|Paul|Benedict|Pius|Napoleon|Felipe|Philip|Ramses)"
 )
-_THINGS = r"(?:Artemis|Apollo|Mark|Mk|Rocky|Fantasy|Auto|GTA|Episode|Godfather|Frozen|Gladiator|Diablo|Civilization)"
+_THINGS = any_of(word_list("normalisation.numbered_things"))
 
 
 def _title(match: Match) -> str:
@@ -61,9 +44,7 @@ def _value(numeral: str) -> str:
 
 def _numeral(match: Match) -> str:
     name, numeral = match.groups()
-    is_pronoun = numeral == "I" and re.match(
-        r"'| (?:was|am|have|had|think|know|knew)\b", match.string[match.end() :][:8]
-    )
+    is_pronoun = numeral == "I" and _AFTER_PRONOUN.match(match.string, match.end())
     if is_pronoun or numeral in ("L", "XL"):
         return match[0]
     if re.fullmatch(_COUNTED, name) or (len(numeral) > 1 and re.fullmatch(_THINGS, name)):

@@ -7,22 +7,12 @@ is a hyphen, since "E.V's" is read with a "dot".
 
 import re
 
+from newsdial.language import word_set
 from newsdial.tts.normalisation.rules import Match, in_turn
 
-_SHORT_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """AN AS AT BE BY DO GO HE IF IN IS ME MY NO OF OH ON OR SO TO UP WE ACT AGE AGO AID AIR ALL AND ANY ARE ARM
-        ART ASK BAD BAN BAR BAY BED BIG BIT BOX BOY BUS BUT BUY CAN CAR CAT COP CUP CUT DAY DID DIE DOG EAT END EYE FAN
-        FAR FAT FED FEW FIT FIX FLY FOR FOX FUN GAS GAY GET GOD GOT GUN GUY HAD HAS HER HIM HIS HIT HOT HOW ICE ITS JOB
-        KEY KID LAW LAY LET LIE LOT LOW MAD MAN MAX MAY MEN MOM NET NEW NOT NOW OFF OIL OLD ONE OUR OUT OWN PAY PRO PUT
-        RAN RED RUN SAD SAN SAW SAY SEA SEE SET SEX SHE SIX SKY SON SUN TAX TEN THE TOO TOP TRY TWO USE VAN VIA WAR WAS
-        WAY WHY WIN WON WOW YES YET YOU ZOO ADD BAG BET BID CAP CON CRY DAD DEF DRY EGG FOG GAP GEN HUB LAB LEG
-        MAP MIX MUM POP RAW RAY ROW SIR SPY TEA TIP TOY VET WEB WET""",
-    )
-)
-_WORDS_WHEN_SHOUTED = frozenset({"WHO", "IT", "AM", "LED", "ERA"})
-_SPELLED_BY_EVERY_VOICE = frozenset({"US", "UK", "UN", "EU", "AI", "USA", "FBI", "CIA", "CEO", "OK"})
+_SHORT_WORDS = word_set("normalisation.short_words")
+_WORDS_WHEN_SHOUTED = word_set("normalisation.words_when_shouted")
+_SPELLED_BY_EVERY_VOICE = word_set("normalisation.spelled_by_every_voice")
 _ONSET = "(?:[BCFGPS]L|[BCDFGKPTW]R|[CPSTWK]H|S[CKMNPTWQ]|S[CPT]R|SPL|[CST]HR|SCH|[DT]W|KN|MC[A-Z]|[^AEIOU])"
 _CODA = "(?:[LNR]?[CDKPT]|[LR][BFGLMN]|[CNR]?[CGPST]H|TCH|GHT|NG|M[BNP]|[CFPSX]T|S[KMP]|W[DLN]|FF|SS|ZZ|[^AEIOUJQ])S?"
 _SAYABLE = re.compile(rf"(?:{_ONSET}?[AEIOUY]{{1,3}}(?:{_CODA})?)+")

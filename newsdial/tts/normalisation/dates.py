@@ -1,11 +1,9 @@
 """Dates, times of day, decades and spans of years."""
 
+from newsdial.language import word_list
 from newsdial.tts.normalisation.rules import Match, any_of, cardinal, in_pairs, in_turn, ordinal, plural
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
+_MONTHS = word_list("normalisation.months")
 _FULL_NAME = {name[:length]: name for name in _MONTHS for length in (3, None)} | {"Sept": "September"}
 _MONTH = rf"({any_of(_FULL_NAME)})\b"
 _DAY = r"(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"

@@ -2,45 +2,13 @@
 
 import re
 
-from newsdial.tts.normalisation.rules import (
-    NUMBER,
-    Match,
-    any_of,
-    cardinal,
-    digits,
-    in_pairs,
-    in_turn,
-    ordinal,
-    plural,
-    table,
-)
+from newsdial.language import word_list, word_table
+from newsdial.tts.normalisation.rules import NUMBER, Match, any_of, cardinal, digits, in_pairs, in_turn, ordinal, plural
 
-CURRENCIES = table(
-    """$ dollar, US$ US dollar, USD US dollar, A$ Australian dollar, AU$ Australian dollar, AUD Australian dollar,
-    C$ Canadian dollar, CA$ Canadian dollar, CAD Canadian dollar, NZ$ New Zealand dollar, HK$ Hong Kong dollar,
-    S$ Singapore dollar, NT$ Taiwan dollar, R$ Brazilian real, £ pound, GBP pound, € euro, EUR euro, ¥ yen, JPY yen,
-    CNY yuan, ₹ rupee, Rs rupee, Rs. rupee, INR rupee, ₩ won, ₽ rouble, ₦ naira, ₪ shekel, ₺ lira, ₱ peso,
-    ₴ hryvnia, CHF Swiss franc, ₿ bitcoin"""
-)
-_SCALES = table(
-    """k thousand, m million, mn million, mln million, b billion, bn billion, bln billion, t trillion, tn trillion,
-    trn trillion, thousand thousand, million million, billion billion, trillion trillion, crore crore, lakh lakh"""
-)
-_UNITS = table(
-    """km kilometre, m metre, cm centimetre, mm millimetre, nm nanometre, mi mile, yd yard, yds yard, ft foot,
-    kg kilogram, g gram, mg milligram, mcg microgram, μg microgram, lb pound, lbs pound, oz ounce, ml millilitre,
-    mL millilitre, ha hectare, km2 square kilometre, sq_km square kilometre, m2 square metre, sq_m square metre,
-    sq_ft square foot, sq_mi square mile, m3 cubic metre, mph mile per hour, kph kilometre per hour,
-    km/h kilometre per hour, kmh kilometre per hour, m/s metre per second, mpg mile per gallon, °C degree Celsius,
-    °F degree Fahrenheit, ° degree, kW kilowatt, MW megawatt, GW gigawatt, kWh kilowatt hour, MWh megawatt hour,
-    GWh gigawatt hour, TWh terawatt hour, mAh milliamp hour, KB kilobyte, MB megabyte, GB gigabyte, TB terabyte,
-    Mbps megabit per second, Gbps gigabit per second, Hz hertz, kHz kilohertz, MHz megahertz, GHz gigahertz,
-    hr hour, hrs hour, min minute, mins minute, sec second, secs second, ms millisecond, yr year, yrs year,
-    pt point, pts point, bps basis point, bpd barrel per day, ppm part per million, hp horsepower, ¢ cent,
-    % percent, pc percent"""
-)
-# These letters are units only when they touch the figure: "40C", but not "40 C sections".
-_CLOSE_UNITS = table("C degree Celsius, F degree Fahrenheit, p penny, W watt, h hour, in inch, MP megapixel")
+CURRENCIES = word_table("normalisation.currencies")
+_SCALES = word_table("normalisation.scales")
+_UNITS = word_table("normalisation.units")
+_CLOSE_UNITS = word_table("normalisation.close_units")
 _IRREGULAR = {"foot": "feet", "penny": "pence"} | {
     word: word for word in ("yen", "yuan", "won", "naira", "lira", "bitcoin", "percent", "horsepower")
 }
@@ -52,12 +20,8 @@ _CURRENCY = rf"(?:(?<![A-Za-z])|(?=\W)){any_of(CURRENCIES)}"
 _SCALE = r"(?i:(?:[kmbt]|[ -]?(?:[mb]l?n|tr?n|thousand|[mb]illion|trillion|crore|lakh))\b)"
 _UNIT = rf"(?: ?{any_of(_UNITS)}|-{any_of(_UNITS)}|{any_of(_CLOSE_UNITS)})(?![^\W_])"
 _ARTICLE_BEFORE = re.compile(r"\b(?:[Aa]n?|[Tt]he|[Ii]ts|[Hh]is|[Tt]heir|[Nn]ew|\w+'s) $")
-_NOT_NOUNS = """a an the and or but nor in on of off to for from at by as with without within per each every is are was
-    were be that which who it he she they we you will would could may can has have had more less extra apiece plus last
-    this next after before over under into since if when while because so than through during between against across
-    toward towards up down out back away about around worth short higher lower cheaper ago already alone now just
-    today yesterday tomorrow earlier later despite amid until via not spent paid lost won goes gets says"""
-_NOUN_AFTER = re.compile(rf"(?i) (?!(?:{any_of(_NOT_NOUNS.split())}|[a-z]{{2,20}}(?:ed|ly)|[a-z]{{3,6}}day)\b)[a-z]")
+_NOT_NOUNS = word_list("normalisation.not_nouns")
+_NOUN_AFTER = re.compile(rf"(?i) (?!(?:{any_of(_NOT_NOUNS)}|[a-z]{{2,20}}(?:ed|ly)|[a-z]{{3,6}}day)\b)[a-z]")
 _JOINED_NOUN = re.compile(r"-(?!an?-|per-|plus)[a-z]")
 _PLURAL_AFTER = re.compile(r" [a-z]+s\b| people")
 _LENGTH_AFTER = re.compile(

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
+from newsdial.language import word_table
 from newsdial.text import printable
-from newsdial.tts.normalisation.rules import Match, in_turn, table
+from newsdial.tts.normalisation.rules import Match, in_turn
 
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("‘’‛′ʼ`´", "'")
@@ -14,10 +15,7 @@ _LOOK_ALIKES = str.maketrans(
     | {"º": "°", "―": "—"}
     | {fraction: f" {unicodedata.normalize('NFKC', fraction).replace('⁄', '/')}" for fraction in "½⅓⅔¼¾⅕⅛⅜⅝⅞"}
 )
-_SYMBOLS = table(
-    """& and, + plus, = equals, % percent, @ at, ° degrees, × times, ÷ divided by, ± plus or minus, § section,
-    $ dollars, £ pounds, € euros, ¥ yen, ₹ rupees, → to, ≈ about, ≤ at most, ≥ at least"""
-)
+_SYMBOLS = word_table("normalisation.symbols")
 _DOMAIN = r"(?:com|org|net|gov|edu|io|co|uk|ai|tv|info|news|app|dev|ca|au|de|fr|eu|ly|me|ac|int|nhs)"
 _HOST = rf"(?:[\w-]{{1,63}}+\.){{1,5}}{_DOMAIN}\b"
 _REST = r"(?:\S*[^\s.,;:!?)\"'])?"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from newsdial.errors import Problem
 from newsdial.files import numbered_lines
+from newsdial.language import phrase
 from newsdial.tts.normalisation.marks import plain
 
 LARGEST_FILE = 2_000_000  # bytes
@@ -39,9 +40,9 @@ class Pronunciations:
 
     def _read(self, path: Path) -> None:
         if path.stat().st_size > LARGEST_FILE:
-            raise Problem(f"{path.name} is larger than the limit of {LARGEST_FILE // 10**6} megabytes.")
+            raise Problem(phrase("file.large", name=path.name, megabytes=LARGEST_FILE // 10**6))
         if bad := [number for number, line in numbered_lines(path) if not self._add(line)]:
-            raise Problem(f"{path.name}, line {bad[0]}: write the word, a colon, and then how to say it.")
+            raise Problem(phrase("file.pronunciation", name=path.name, number=bad[0]))
 
     def _add(self, line: str) -> bool:
         entry = _ENTRY.fullmatch(line) if len(line) <= _LONGEST_LINE else None

@@ -32,12 +32,6 @@ def any_of(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
 
 
-def table(text: str) -> dict[str, str]:
-    """Reads `km kilometre, sq_ft square foot`: a key, with underscores for its spaces, and then its words."""
-    entries = (entry.split(maxsplit=1) for entry in text.split(","))
-    return {key.replace("_", " "): words for key, words in entries}
-
-
 @lru_cache(maxsize=2048)
 def _number_words(number: int, form: str) -> str:
     return str(num2words(number, to=form)).replace(",", "")
