@@ -13,7 +13,7 @@ from newsdial.asr.phonetic_match import PhoneticMatcher
 from newsdial.asr.rescoring import nbest_of
 from newsdial.asr.vosk.dual_decoding import VoskRecogniser
 from newsdial.conversation.news_recogniser import turn_bias
-from newsdial.slu.acts import Act, ScoredAct, SluResult
+from newsdial.slu.acts import Act, ActType, ScoredAct, SluResult
 
 _NO_MATCHER = PhoneticMatcher(Requests({}, {}, frozenset()), Subjects.of((), (), (), (), ()), ())
 
@@ -51,7 +51,7 @@ def _replies(system: Newsdial, task: Task, voice: str, room: Room) -> Iterator[t
 
 
 def _one_by_one(system: Newsdial, heard: Recognition) -> SluResult:
-    chances: dict[Act, float] = defaultdict(float, {Act("NONE"): 0.0})
+    chances: dict[Act, float] = defaultdict(float, {Act(ActType.NONE): 0.0})
     for hypothesis in heard.nbest:
         for reading in system.conversation.understand(Recognition((replace(hypothesis, posterior=0.999),))).readings:
             chances[reading.act] += hypothesis.posterior * reading.probability

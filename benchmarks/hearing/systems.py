@@ -18,7 +18,7 @@ from benchmarks.hearing.tasks import Record, Task
 from newsdial.asr.hypotheses import Recognition
 from newsdial.conversation.conversation import Conversation, Options, open_conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
-from newsdial.slu.acts import Act, SluResult
+from newsdial.slu.acts import Act, ActType, SluResult
 from newsdial.sound import Sound
 
 NOW = "2026-08-13T14:00:00Z"
@@ -71,7 +71,7 @@ class Newsdial:
         turn = self.conversation.answer(recognition)
         self.guesses = turn.after.question.options if turn.after.question else ()
         if turn.reply.action == "set":  # so that a request misheard as "mute" cannot spoil the tasks after it
-            self.conversation.commit(self.conversation.command(Act("UNDO")))
+            self.conversation.commit(self.conversation.command(Act(ActType.UNDO)))
         return self.conversation.record(turn)
 
 

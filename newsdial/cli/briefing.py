@@ -12,7 +12,7 @@ from newsdial.cli.transcript import Transcript
 from newsdial.dialogue.reply import Line, Reply
 from newsdial.errors import Problem
 from newsdial.settings import LONGEST_BRIEFING, Settings
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 
 _TEXT = ("", ".txt", ".text", ".md")
 _AUDIO = {".wav": "WAV", ".flac": "FLAC", ".ogg": "OGG", ".mp3": "MP3"}
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with open_from(args) as conversation:
         conversation.newsroom.wait_for_refresh(REFRESH_WAIT)
-        turn = conversation.command(Act("BRIEF", (Slot("minutes", args.minutes),) if args.minutes else ()))
+        turn = conversation.command(Act(ActType.BRIEF, (Slot("minutes", args.minutes),) if args.minutes else ()))
         for notice in conversation.newsroom.notices():
             Transcript(args, sys.stderr).line(notice)
     if not turn.reply.stories:

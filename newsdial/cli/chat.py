@@ -12,7 +12,7 @@ from newsdial.cli import inputs
 from newsdial.cli.inputs import LONGEST_LINE, lines
 from newsdial.cli.options import add_conversation_options, open_from
 from newsdial.cli.transcript import PROMPT, Transcript
-from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.errors import Problem, explained
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def _take_turn(line: str, chat: "Silent", transcript: Transcript) -> Reply:
         turn = chat.answer(inputs.typed(line))
     except Exception as error:  # one bad turn must not end the conversation
         transcript.line(explained(error))
-        return Reply("error")
+        return Reply(Action.ERROR)
     transcript.reasoning(turn)
     transcript.reply(turn.reply)
     for notice in chat.notices():
@@ -117,7 +117,7 @@ class Speaking(Silent):
             self._ended(self._aloud.wait())
 
     def _say(self, reply: Reply) -> Reply:
-        self._playing, self._counts = bool(reply.lines), reply.action != "ignore"
+        self._playing, self._counts = bool(reply.lines), reply.action != Action.IGNORE
         if self._playing:
             self._aloud.say(reply, self._conversation.settings)
         return reply

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from newsdial.cli.options import add_home_option, add_model_option, add_news_options, add_plain_option
+from newsdial.dialogue.reply import Action
 from newsdial.errors import Problem
 from newsdial.language import phrase
 from newsdial.text import printable
@@ -39,5 +40,5 @@ def _speak(sentences: list[str], args: Namespace) -> None:
 
     settings = trial_settings(args)
     with suppress(Problem), OutputOnly(args.home, settings) as aloud:  # a fault in the sound has been printed
-        aloud.say(Reply("help", tuple(Line(sentence, opens="paragraph") for sentence in sentences)), settings)
+        aloud.say(Reply(Action.HELP, tuple(Line(sentence, opens="paragraph") for sentence in sentences)), settings)
         aloud.wait()

@@ -12,7 +12,7 @@ from newsdial.asr.hypotheses import Recognition
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
 from newsdial.language import phrase
-from newsdial.slu.acts import Act, ScoredAct, SluResult
+from newsdial.slu.acts import Act, ActType, ScoredAct, SluResult
 from newsdial.text import printable
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def wordless(reply: Reply) -> "Turn":
     """A turn in which the user said nothing."""
     from newsdial.conversation.conversation import Turn
 
-    return Turn(Recognition(()), SluResult("", (ScoredAct(Act("NONE"), 0.0),)), reply)
+    return Turn(Recognition(()), SluResult("", (ScoredAct(Act(ActType.NONE), 0.0),)), reply)
 
 
 class SoundInput:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 from newsdial.language import phrase
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.voice.events import Event, Notice, Pressed, Typed
 
 LONGEST_LINE = 1000
@@ -19,33 +19,33 @@ _ENTER, _BACKSPACE, _ESCAPE, _INTERRUPT = (
     ("c-c", "c-d"),
 )
 _ACTS = {
-    "NEXT": ("n", "down"),
-    "PREVIOUS": ("p", "up"),
-    "BACK_SENTENCE": (",", "left"),
-    "FORWARD_SENTENCE": (".", "right"),
-    "BACK_PARAGRAPH": ("[", "pageup"),
-    "FORWARD_PARAGRAPH": ("]", "pagedown"),
-    "RESTART": ("0", "home"),
-    "REPEAT": ("r",),
-    "DEEPER": ("d",),
-    "MORE": ("m",),
-    "BACK_TO_LIST": ("l", *_BACKSPACE),
-    "KEEP_READING": ("k",),
-    "WHERE": ("w",),
-    "LISTNEWS": ("h",),
-    "BRIEF": ("b",),
-    "AFFIRM": ("y",),
-    "NEGATE": ("x",),
-    "FASTER": ("+", "="),
-    "SLOWER": ("-",),
-    "LOUDER": (">",),
-    "QUIETER": ("<",),
-    "GOODBYE": ("q",),
+    ActType.NEXT: ("n", "down"),
+    ActType.PREVIOUS: ("p", "up"),
+    ActType.BACK_SENTENCE: (",", "left"),
+    ActType.FORWARD_SENTENCE: (".", "right"),
+    ActType.BACK_PARAGRAPH: ("[", "pageup"),
+    ActType.FORWARD_PARAGRAPH: ("]", "pagedown"),
+    ActType.RESTART: ("0", "home"),
+    ActType.REPEAT: ("r",),
+    ActType.DEEPER: ("d",),
+    ActType.MORE: ("m",),
+    ActType.BACK_TO_LIST: ("l", *_BACKSPACE),
+    ActType.KEEP_READING: ("k",),
+    ActType.WHERE: ("w",),
+    ActType.LISTNEWS: ("h",),
+    ActType.BRIEF: ("b",),
+    ActType.AFFIRM: ("y",),
+    ActType.NEGATE: ("x",),
+    ActType.FASTER: ("+", "="),
+    ActType.SLOWER: ("-",),
+    ActType.LOUDER: (">",),
+    ActType.QUIETER: ("<",),
+    ActType.GOODBYE: ("q",),
 }
 KEY_HELP = phrase("keys.help")
 _EVENTS: dict[str, Event] = {
     **{key: Pressed(Act(act)) for act, keys in _ACTS.items() for key in keys},
-    **{str(n): Pressed(Act("READNEWS", (Slot("order", n),))) for n in range(1, 10)},
+    **{str(n): Pressed(Act(ActType.READNEWS, (Slot("order", n),))) for n in range(1, 10)},
     **dict.fromkeys(_ENTER, Pressed("listen")),
     " ": Pressed("toggle"),
     "?": Notice(KEY_HELP, halts=True),
@@ -68,7 +68,7 @@ class Keyboard:
             self._line = ""
             self._echo("Type, then press Enter: ")
             return Pressed("quiet")
-        return _EVENTS.get(key.lower(), Pressed(Act("STOP")))
+        return _EVENTS.get(key.lower(), Pressed(Act(ActType.STOP)))
 
     def _type(self, line: str, key: str) -> Event:
         if key in _ENTER or key in _ESCAPE:

@@ -19,7 +19,7 @@ from newsdial.cli.options import open_from
 from newsdial.cli.transcript import Transcript
 from newsdial.conversation.conversation import Conversation, Turn
 from newsdial.conversation.news_recogniser import NewsRecogniser
-from newsdial.dialogue.reply import Reply
+from newsdial.dialogue.reply import Action, Reply
 from newsdial.errors import Problem, explained
 from newsdial.language import phrase
 from newsdial.settings import Settings, SettingsFile
@@ -81,7 +81,7 @@ class Screen:
 
     def turn(self, turn: Turn) -> None:
         self._record(turn)
-        if turn.reply.action != "ignore" or self._explains:  # other people's talk is not for the screen
+        if turn.reply.action != Action.IGNORE or self._explains:  # other people's talk is not for the screen
             if turn.understanding.transcript:
                 self._transcript.user(turn)
             self.reply(turn.reply)

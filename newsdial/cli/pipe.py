@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from newsdial.cli import inputs
 from newsdial.cli.options import add_conversation_options, open_from
 from newsdial.cli.transcript import Transcript
-from newsdial.dialogue.reply import Line, Reply
+from newsdial.dialogue.reply import Action, Line, Reply
 from newsdial.errors import Problem, explained
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
                 record = conversation.record(turn)
                 transcript.reasoning(turn)
             except Exception as error:  # the caller is waiting for a line, so even a bug must yield one
-                record = conversation.record(inputs.wordless(Reply("error", (Line(explained(error)),))))
+                record = conversation.record(inputs.wordless(Reply(Action.ERROR, (Line(explained(error)),))))
             print(json.dumps(record), file=out, flush=True)
     return 0
 
@@ -72,7 +72,7 @@ def _answer(request: tuple[str, Any], conversation: "Conversation", hearing: inp
             return conversation.answer(inputs.scored([_alternative(pair) for pair in pairs]))
         case "reset", True:
             conversation.reset()
-            return inputs.wordless(Reply("reset", (Line("This is a new conversation."),)))
+            return inputs.wordless(Reply(Action.RESET, (Line("This is a new conversation."),)))
     raise Problem(_USAGE)
 
 

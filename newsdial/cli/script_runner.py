@@ -17,7 +17,7 @@ from newsdial.cli.options import open_from
 from newsdial.cli.script_format import Expectation, Run, Step, holds, unmet
 from newsdial.cli.transcript import Transcript
 from newsdial.conversation.conversation import Conversation, Turn
-from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.settings import Settings
 from newsdial.sound import Sound
 from newsdial.tts.synthesiser import Synthesiser, open_voice
@@ -72,7 +72,7 @@ class ScriptRunner:
 
     def _turn(self, step: Step, conversation: Conversation) -> Turn:
         if not step.recognition:
-            return wordless(conversation.aside() or Reply("ignore"))
+            return wordless(conversation.aside() or Reply(Action.IGNORE))
         heard = self.speaker.heard(step.voiced, conversation) if self.speaker and step.voiced else step.recognition
         turn = conversation.commit(conversation.prepare(heard)) if step.interruption else conversation.answer(heard)
         self.transcript.user(turn)
@@ -84,7 +84,7 @@ class ScriptRunner:
         played = _lines_played(turn.reply, step.interruption)
         if step.interruption and played is None:
             yield step.interruption.line, f"the reply has no such sentence to interrupt. It was: {turn.reply.text}"
-        elif played is not None and turn.reply.action != "ignore" and (step.interruption or not step.recognition):
+        elif played is not None and turn.reply.action != Action.IGNORE and (step.interruption or not step.recognition):
             conversation.played(Progress(played))
         self.transcript.reply(replace(turn.reply, lines=turn.reply.lines[:played]))
 

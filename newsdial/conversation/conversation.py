@@ -16,7 +16,7 @@ from newsdial.dialogue.clarification import paraphrase
 from newsdial.dialogue.policy import LearnedPolicy, Policy, RulePolicy
 from newsdial.dialogue.progress import advance
 from newsdial.dialogue.registry import NEEDS_NEWS
-from newsdial.dialogue.reply import Line, Progress, Reply
+from newsdial.dialogue.reply import Action, Line, Progress, Reply
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.errors import Problem
@@ -102,9 +102,9 @@ class Conversation:
         try:
             self._become(turn.after)
         except Problem as problem:
-            self._state = self._turn_context().with_state(halted=True).tell("error", _lines(str(problem)))
+            self._state = self._turn_context().with_state(halted=True).tell(Action.ERROR, _lines(str(problem)))
             return replace(turn, reply=self._state.last_reply.reply, after=self._state)
-        if turn.reply.action == "read" and turn.reply.stories:
+        if turn.reply.action == Action.READ and turn.reply.stories:
             self.newsroom.prefetch(turn.reply.stories[0])
         return turn
 
@@ -118,7 +118,7 @@ class Conversation:
     def answer(self, recognition: Recognition) -> Turn:
         """A whole turn, counted as heard to its end."""
         turn = self.commit(self.prepare(recognition))
-        if turn.reply.action in ("ignore", "stop"):
+        if turn.reply.action in (Action.IGNORE, Action.STOP):
             return turn
         self.played(Progress(len(turn.reply.lines)))
         return replace(turn, reply=replace(turn.reply, lines=self.notices() + turn.reply.lines))
@@ -130,7 +130,7 @@ class Conversation:
         ctx, news = mention(self._turn_context())
         if not (lines := self.notices() + news):
             return None
-        self._become(ctx.tell("aside", lines))
+        self._become(ctx.tell(Action.ASIDE, lines))
         return self._state.last_reply.reply
 
     def notices(self) -> tuple[Line, ...]:

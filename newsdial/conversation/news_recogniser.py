@@ -15,7 +15,7 @@ from newsdial.language import word_list
 from newsdial.names import Name
 from newsdial.news.edition import Edition
 from newsdial.news.stories import Query
-from newsdial.slu.acts import Context
+from newsdial.slu.acts import ActType, Context
 from newsdial.slu.grammar.phrasings import read_phrasings
 from newsdial.slu.lexical_classes import ENTITIES, class_names, words_in_file
 from newsdial.sound import Sound
@@ -23,7 +23,19 @@ from newsdial.text import Words, words
 
 _SAMPLES = 16_000
 # Phrasings are sampled to teach every act, but a few acts are most of what people say.
-_EVERYDAY, _EMPHASIS = ("LISTNEWS", "READNEWS", "STOP", "NEXT", "REPEAT", "MORE", "AFFIRM", "NEGATE"), 3
+_EVERYDAY, _EMPHASIS = (
+    (
+        ActType.LISTNEWS,
+        ActType.READNEWS,
+        ActType.STOP,
+        ActType.NEXT,
+        ActType.REPEAT,
+        ActType.MORE,
+        ActType.AFFIRM,
+        ActType.NEGATE,
+    ),
+    3,
+)
 _OPEN = dict.fromkeys((*ENTITIES, "TOPIC", "OUTLET"), SUBJECT)
 _NUMBERS = word_list("speech.numbers")
 _ALPHABET = words(" ".join(word_list("speech.alphabet")))

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from newsdial.dialogue.handlers.social import example_topic
 from newsdial.dialogue.nlg import age, listed, say
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import Lines, TurnContext
 from newsdial.names import known_names
@@ -72,4 +73,4 @@ def greet(ctx: TurnContext) -> State:
     if ctx.state.bookmark:
         lines += say("greeting.bookmark")
     ctx, news = mention(ctx)
-    return ctx.tell("greet", lines + news)
+    return ctx.tell(Action.GREET, lines + news)

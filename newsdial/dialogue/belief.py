@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from newsdial.dialogue.queries import TOPIC_SLOTS
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import NEWS_REQUESTS, Act
 from newsdial.text import words
 
 Scored = tuple[Act, float]
@@ -15,13 +15,12 @@ _PERSISTENCE = 4.0  # how much likelier a goal is for having been the goal a tur
 _CARRY = 0.5  # the share of this turn's doubt that falls back on the earlier belief
 _AFTER_NO = 0.1  # how much less likely a goal is once refused
 _KEPT = 8
-_REQUESTS = {"LISTNEWS", "READNEWS", "ASK"}
 
 
 def goal_of(act: Act) -> Hashable:
     """What an act is after. "Read the Sudan news" and "news about Sudan" are after the same thing."""
     slots = frozenset(("topic" if s.name in TOPIC_SLOTS else s.name, words(str(s.value))) for s in act.slots)
-    return ("news" if act.type in _REQUESTS else act.type, slots)
+    return ("news" if act.type in NEWS_REQUESTS else act.type, slots)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from newsdial.dialogue.handlers.social import example_topic
 from newsdial.dialogue.nlg import listed, say
 from newsdial.dialogue.queries import about, describe, named, query_for
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase, phrases
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import NEWS_REQUESTS, Act, ActType
 
 _LONGEST_ECHO = 80  # characters
 
@@ -14,9 +15,11 @@ _LONGEST_ECHO = 80  # characters
 def paraphrase(ctx: TurnContext, act: Act) -> str:
     if order := act.value("order"):
         subject = phrase("meaning.number", number=order)
-    elif act.type in ("LISTNEWS", "READNEWS", "ASK"):
+    elif act.type in NEWS_REQUESTS:
         subject = (
-            describe(act, query_for(act, ctx.now)) if named(act) or act.type == "LISTNEWS" else phrase("meaning.this")
+            describe(act, query_for(act, ctx.now))
+            if named(act) or act.type == ActType.LISTNEWS
+            else phrase("meaning.this")
         )
     else:
         subject = listed(named(act))
@@ -26,15 +29,15 @@ def paraphrase(ctx: TurnContext, act: Act) -> str:
 
 
 def confirm(ctx: TurnContext, act: Act) -> State:
-    return ctx.tell("confirm", say("ask.confirm", meaning=paraphrase(ctx, act)), Question("yes_no", (act,), True))
+    return ctx.tell(Action.CONFIRM, say("ask.confirm", meaning=paraphrase(ctx, act)), Question("yes_no", (act,), True))
 
 
 def offer_two(ctx: TurnContext, first: Act, second: Act) -> State:
     if first.value("order") and second.value("order"):  # numbering these again would give each two numbers
         lines = say("ask.either_number", first=first.value("order"), second=second.value("order"))
-        return ctx.tell("confirm", lines, Question("choice", (first, second), True))
+        return ctx.tell(Action.CONFIRM, lines, Question("choice", (first, second), True))
     lines = say("ask.either", first=paraphrase(ctx, first), second=paraphrase(ctx, second))
-    return ctx.tell("confirm", lines, Question("choice", (first, second), True))
+    return ctx.tell(Action.CONFIRM, lines, Question("choice", (first, second), True))
 
 
 def ask_again(ctx: TurnContext, echo: bool = True) -> State:
@@ -43,8 +46,8 @@ def ask_again(ctx: TurnContext, echo: bool = True) -> State:
     if ctx.state.misses == 1:
         can_echo = echo and not ctx.typed and 0 < len(heard) <= _LONGEST_ECHO
         lead = say("miss.heard", heard=heard) if can_echo else say("miss.sorry" if echo else "miss.my_mistake")
-        return ctx.tell("reprompt", lead + say("miss.again"))
+        return ctx.tell(Action.REPROMPT, lead + say("miss.again"))
     if ctx.state.misses == 2 or ctx.typed:
-        options = (Act("LISTNEWS"), about(topic), Act("HELP"))
-        return ctx.tell("reprompt", say("miss.choices", topic=topic), Question("choice", options, True))
-    return ctx.with_state(misses=0).tell("reprompt", say("miss.spell"), Question("spelling"))
+        options = (Act(ActType.LISTNEWS), about(topic), Act(ActType.HELP))
+        return ctx.tell(Action.REPROMPT, say("miss.choices", topic=topic), Question("choice", options, True))
+    return ctx.with_state(misses=0).tell(Action.REPROMPT, say("miss.spell"), Question("spelling"))

@@ -8,7 +8,7 @@ from newsdial.dialogue.queries import in_context, named, query_for
 from newsdial.dialogue.registry import CHANGES, REQUESTS
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, ActType
 
 _LOOKED_UP = 6  # each takes a search
 _FAINT = 0.02
@@ -16,12 +16,12 @@ _SAME_LIST = 2  # stories at the top
 _NO_SUBJECT = 0.2  # plain "the news" is what is left of any request whose subject was lost in noise
 _ODD_MIX = 0.3  # how much less likely it is that someone asks for several things that no story has together
 
-_GO_ON = {"MORE", "DEEPER", "RESUME", "READNEWS"}  # as good as a yes to an offer of news
+_GO_ON = {ActType.MORE, ActType.DEEPER, ActType.RESUME, ActType.READNEWS}  # as good as a yes to an offer of news
 
 
 def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scored]:
     """Requests that would get the same answer are one request: it is not worth asking "export, or exports?"."""
-    rivals = [act for act, chance in evidence if act.type == "LISTNEWS" and chance >= _FAINT][:_LOOKED_UP]
+    rivals = [act for act, chance in evidence if act.type == ActType.LISTNEWS and chance >= _FAINT][:_LOOKED_UP]
     if len(rivals) < 2:
         return list(evidence)
     likeliest: dict[Hashable, Act] = {}
@@ -42,7 +42,7 @@ def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scor
 
 
 def finds_nothing(ctx: TurnContext, act: Act) -> bool:
-    return act.type == "LISTNEWS" and not ctx.edition.search(query_for(act, ctx.now), 1).stories
+    return act.type == ActType.LISTNEWS and not ctx.edition.search(query_for(act, ctx.now), 1).stories
 
 
 def interpreted(act: Act, state: State) -> Act:
@@ -56,11 +56,11 @@ def _answer(act: Act, question: Question) -> Act | None:
     options = question.options
     if question.kind == "yes_no":
         goes_on = act.type in _GO_ON and not act.slots and not question.in_doubt and options[0].type not in CHANGES
-        return options[0] if act.type == "AFFIRM" or goes_on else None
-    if question.kind != "choice" or act.type not in ("READNEWS", "LISTNEWS"):
+        return options[0] if act.type == ActType.AFFIRM or goes_on else None
+    if question.kind != "choice" or act.type not in (ActType.READNEWS, ActType.LISTNEWS):
         return None
     if not question.in_doubt:  # which story? Only words that point at one answer that
-        return replace(act, type=options[0].type) if act.type == "READNEWS" else None
+        return replace(act, type=options[0].type) if act.type == ActType.READNEWS else None
     said = {goal_of(act)}
     if not any(option.value("order") for option in options):
         order = len(options) if act.value("position") == "last" else act.value("order")

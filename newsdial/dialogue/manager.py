@@ -9,11 +9,11 @@ from newsdial.dialogue.evidence import finds_nothing, interpreted, pooled_by_res
 from newsdial.dialogue.nlg import say
 from newsdial.dialogue.policy import FOR_CHANGES, FOR_CONTROLS, FOR_NOTHING, BeliefSummary, Choice, Policy
 from newsdial.dialogue.registry import CONTROLS, HANDLERS, REQUESTS
-from newsdial.dialogue.reply import Line, Reply
+from newsdial.dialogue.reply import Action, Line, Reply
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import Lines, TurnContext
 from newsdial.errors import Problem
-from newsdial.slu.acts import Act, SluResult
+from newsdial.slu.acts import Act, ActType, SluResult
 
 _STRAY = 0.5  # speech this likely to be for someone else gets no reply
 _MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
@@ -22,24 +22,24 @@ _CERTAIN = 0.9  # any policy acts, so no search need be spent on choosing one
 
 def step(ctx: TurnContext, understanding: SluResult, policy: Policy) -> tuple[State, Reply]:
     scored = [(reading.act, reading.probability) for reading in understanding.readings]
-    if _chance(scored, "NONE") >= _STRAY or not any(act.type in HANDLERS for act, _ in scored):
-        return ctx.state, Reply("ignore", say("manners.only_news") if ctx.typed and ctx.transcript else ())
+    if _chance(scored, ActType.NONE) >= _STRAY or not any(act.type in HANDLERS for act, _ in scored):
+        return ctx.state, Reply(Action.IGNORE, say("manners.only_news") if ctx.typed and ctx.transcript else ())
     try:
         state = _annotated(ctx, _respond(ctx, scored, policy))
     except Problem as problem:
-        state = ctx.with_state(halted=True).tell("error", (Line(str(problem), opens="paragraph"),))
+        state = ctx.with_state(halted=True).tell(Action.ERROR, (Line(str(problem), opens="paragraph"),))
     return state, state.last_reply.reply
 
 
-def _chance(scored: list[Scored], act_type: str) -> float:
+def _chance(scored: list[Scored], act_type: ActType) -> float:
     return sum(chance for act, chance in scored if act.type == act_type)
 
 
 def _respond(ctx: TurnContext, scored: list[Scored], policy: Policy) -> State:
     state, question = ctx.state, ctx.state.question
-    if _chance(scored, "STOP") >= _MAYBE_STOP and state.interrupted:
-        return _serve(ctx, Act("STOP"))
-    if scored[0][0].type == "NEGATE" and (offered := _offered(state)):
+    if _chance(scored, ActType.STOP) >= _MAYBE_STOP and state.interrupted:
+        return _serve(ctx, Act(ActType.STOP))
+    if scored[0][0].type == ActType.NEGATE and (offered := _offered(state)):
         belief = state.belief.refuse(offered, scored[0][1])
         return _after_no(ctx.with_state(belief=belief), policy)
     prior = state.belief if state.asked else Belief()
@@ -47,7 +47,7 @@ def _respond(ctx: TurnContext, scored: list[Scored], policy: Policy) -> State:
         prior = prior.refuse(_offered(state), 1)
     evidence = [(interpreted(act, state), chance) for act, chance in scored if act.type in HANDLERS]
     belief = prior.observe(pooled_by_results(ctx, evidence))
-    agreed = bool(question and question.kind == "yes_no" and scored[0][0].type == "AFFIRM")
+    agreed = bool(question and question.kind == "yes_no" and scored[0][0].type == ActType.AFFIRM)
     return _decide(replace(ctx.with_state(belief=belief), agreed=agreed), belief, policy)
 
 
@@ -55,14 +55,14 @@ def _offered(state: State) -> tuple[Act, ...]:
     """What a "no" would count against: a guess that was put to the listener, or one just acted on."""
     if state.question:
         return state.question.options if state.question.in_doubt else ()
-    just_served = state.request and state.last_reply.reply.action in ("list", "empty")
+    just_served = state.request and state.last_reply.reply.action in (Action.LIST, Action.EMPTY)
     return tuple(act for act, _ in state.belief.goals[:1] if just_served and act.type in REQUESTS)
 
 
 def _after_no(ctx: TurnContext, policy: Policy) -> State:
     belief, question = ctx.state.belief.unrefused(), ctx.state.question
     if question and question.kind == "choice" and ctx.state.misses:  # the fixed choices would only come round again
-        return ctx.with_state(misses=0).tell("reprompt", say("manners.lost"))
+        return ctx.with_state(misses=0).tell(Action.REPROMPT, say("manners.lost"))
     if belief.goals and policy(_summary(ctx, belief)) != Choice.ASK_AGAIN:
         return clarification.confirm(_asking(ctx), belief.goals[0][0])
     return clarification.ask_again(_asking(ctx), echo=False)
@@ -99,7 +99,7 @@ def _asking(ctx: TurnContext) -> TurnContext:
 
 
 def _serve(ctx: TurnContext, act: Act) -> State:
-    if act.type == "REPEAT":  # the question, if there was one, stands
+    if act.type == ActType.REPEAT:  # the question, if there was one, stands
         return HANDLERS[act.type](ctx, act)
     state = HANDLERS[act.type](ctx, act)
     missed_again = state.misses > ctx.state.misses
@@ -113,7 +113,7 @@ def _annotated(ctx: TurnContext, state: State) -> State:
     after: Lines = ()
     if reply.stories and not state.warned and (before := caveat(ctx)):
         ctx = ctx.with_state(warned=True)
-    if reply.action == "read" and not state.question:
+    if reply.action == Action.READ and not state.question:
         ctx, after = mention(ctx)
     reply = replace(reply, lines=before + reply.lines + after)
     return replace(

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from newsdial.dialogue.nlg import listed, outlet_name
 from newsdial.language import phrase
 from newsdial.news.stories import Query
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 
 TOPIC_SLOTS = frozenset({"location", "organization", "person", "product", "event", "topic"})
 _SUBJECT_SLOTS = TOPIC_SLOTS | {"genre"}
@@ -27,7 +27,7 @@ def without(act: Act, *names: str) -> Act:
 
 
 def about(topic: str) -> Act:
-    return Act("LISTNEWS", (Slot("topic", topic),))
+    return Act(ActType.LISTNEWS, (Slot("topic", topic),))
 
 
 def in_context(act: Act, last: Act | None) -> Act:

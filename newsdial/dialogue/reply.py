@@ -1,10 +1,32 @@
 """What the dialogue manager hands on."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Literal
 
 from newsdial.news.stories import Story
+
+
+class Action(StrEnum):
+    """What a reply does. `pipe` reports these."""
+
+    LIST = auto()
+    READ = auto()
+    CLARIFY = auto()  # which of these stories?
+    CONFIRM = auto()  # did you mean ...?
+    EMPTY = auto()  # understood, but there is no such story or source
+    ANSWER = auto()
+    SET = auto()  # a preference or a bookmark changed
+    HELP = auto()
+    STOP = auto()
+    REPROMPT = auto()
+    IGNORE = auto()
+    ERROR = auto()
+    GREET = auto()
+    GOODBYE = auto()
+    ASIDE = auto()  # said unasked, at a quiet moment
+    RESET = auto()
 
 
 @dataclass(frozen=True)
@@ -26,7 +48,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Reply:
-    action: str
+    action: Action
     lines: tuple[Line, ...] = ()
     ends: bool = False  # the conversation is over
     sleep_after: float | None = None  # seconds until it falls silent; 0 cancels the timer

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from newsdial.dialogue.belief import Belief
-from newsdial.dialogue.reply import Line, Reply
+from newsdial.dialogue.reply import Action, Line, Reply
 from newsdial.news.stories import Story
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context
@@ -75,7 +75,7 @@ class Track:
 class LastReply:
     """The last reply, and which part of the track it holds."""
 
-    reply: Reply = field(default_factory=lambda: Reply("stop"))
+    reply: Reply = field(default_factory=lambda: Reply(Action.STOP))
     lead: int = 0  # lines before the track's
     start: int | None = None  # the first of the track's lines, if it holds any
 

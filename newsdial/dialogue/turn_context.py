@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from newsdial.dialogue.nlg import say
-from newsdial.dialogue.reply import Line, Recording, Reply
+from newsdial.dialogue.reply import Action, Line, Recording, Reply
 from newsdial.dialogue.state import Change, LastReply, Question, State, Track
 from newsdial.news.edition import Edition
 from newsdial.news.stories import Story
@@ -73,20 +73,20 @@ class TurnContext:
             return self, ()
         return self.with_state(hints={**self.state.hints, name: given + 1}), say(f"hint.{name}")
 
-    def tell(self, action: str, lines: Lines = (), question: Question | None = None) -> State:
+    def tell(self, action: Action, lines: Lines = (), question: Question | None = None) -> State:
         return replace(self.state, last_reply=LastReply(Reply(action, lines)), question=question)
 
-    def offer(self, action: str, lines: Lines, act: Act) -> State:
+    def offer(self, action: Action, lines: Lines, act: Act) -> State:
         """Ends on a question to which yes means `act`."""
         return self.tell(action, lines, Question("yes_no", (act,)))
 
-    def interject(self, action: str, lines: Lines) -> State:
+    def interject(self, action: Action, lines: Lines) -> State:
         """Says something, then goes on with whatever was cut into."""
         if self.state.interrupted and self.state.track:
             return self.play(action, self.state.track, lead=lines)
         return self.tell(action, lines)
 
-    def play(self, action: str, track: Track, lead: Lines = (), tail: Lines = ()) -> State:
+    def play(self, action: Action, track: Track, lead: Lines = (), tail: Lines = ()) -> State:
         """Plays a track from its cursor."""
         rest = track.lines[track.cursor :]
         if rest:

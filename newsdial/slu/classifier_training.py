@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsdial.slu.act_classifier import ActClassifier, Weights, features, nearest, probabilities
+from newsdial.slu.acts import ActType
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, Indices
 from newsdial.text import Words
@@ -51,7 +52,7 @@ def _sentences(
     examples: Sequence[Example], frames: list[str], ending: Callable[[Words], Words], random: Random
 ) -> Iterator[tuple[Words, _Label]]:
     """The examples, and beginnings of them that do not end as any request does."""
-    endings = {ending(e.words) for e in examples if not e.annotation.name.startswith("NONE")}
+    endings = {ending(e.words) for e in examples if not e.annotation.name.startswith(ActType.NONE)}
     for example in examples:
         words, frame = example.words, example.annotation.name
         if len(words) > 2 and random.random() < ROUGHENED:

@@ -4,12 +4,15 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from newsdial.language import word_list, word_set, word_table
-from newsdial.slu.acts import Act, Context, Slot
+from newsdial.slu.acts import Act, ActType, Context, Slot
 from newsdial.text import Words
 from newsdial.text import words as words_of
 
 # How much likelier each frame is after a question.
-_EXPECTED = {"yes_no": {"AFFIRM": 5, "NEGATE": 5}, "choice": {"READNEWS": 4, "NEGATE": 3}}
+_EXPECTED: dict[str, dict[str, int]] = {
+    "yes_no": {ActType.AFFIRM: 5, ActType.NEGATE: 5},
+    "choice": {ActType.READNEWS: 4, ActType.NEGATE: 3},
+}
 _NUMBER_SOUNDS = word_table("speech.number_sounds")
 _AROUND_A_NUMBER = word_set("speech.around_a_number")
 _LETTERS = {name.lower(): name[0].lower() for name in word_list("speech.alphabet")} | word_table("speech.letter_names")
@@ -30,7 +33,7 @@ def spelt(words: Words) -> Act | None:
     word = "".join(letter for letter in letters if len(letter) == 1)
     if len(word) < 2 or len(word) < 0.7 * len(letters):
         return None
-    return Act("LISTNEWS", (Slot("topic", word, word),))
+    return Act(ActType.LISTNEWS, (Slot("topic", word, word),))
 
 
 def as_number(words: Words) -> Words:

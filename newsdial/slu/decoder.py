@@ -10,7 +10,7 @@ from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.lattice import Lattice, merge
 from newsdial.names import Name
 from newsdial.slu import context as contextual
-from newsdial.slu.acts import Act, Context, ScoredAct, Slot, SluResult, Tagged
+from newsdial.slu.acts import Act, ActType, Context, ScoredAct, Slot, SluResult, Tagged
 from newsdial.slu.lexical_classes import LexicalClasses, class_names
 from newsdial.slu.model_io import load
 from newsdial.slu.parser import HvsParser, Parser, spellings
@@ -21,7 +21,7 @@ MAX_WORDS = 50  # anything longer is not a request
 MAX_PATHS = 24
 NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
 OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
-_WITH_SUBJECTS = ("LISTNEWS", "READNEWS", "ASK", "FOLLOW", "MUTE", "NONE")
+_WITH_SUBJECTS = (ActType.LISTNEWS, ActType.READNEWS, ActType.ASK, ActType.FOLLOW, ActType.MUTE, ActType.NONE)
 _WHOLE_AFTER = frozenset({"going", "it", "that", "this"})
 _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
 
@@ -71,7 +71,7 @@ class LatticeDecoder:
         parse = self._parser.parse(words, frame)
         act = act_from(frame, parse, words)
         if frame in _BARE and contextual.is_from_title(words, context.titles, self._values.function_words):
-            act = Act("READNEWS", (Slot("topic", " ".join(words), " ".join(words)),))
+            act = Act(ActType.READNEWS, (Slot("topic", " ".join(words), " ".join(words)),))
         if any(OUT_OF_GRAMMAR in slot.words.split() for slot in act.slots):
             act = NONE
         tagged = tuple(Tagged(" ".join(words[span.start : span.end]), stack) for stack, span in parse)

@@ -10,6 +10,7 @@ from zlib import error as BadCompression
 from newsdial.errors import Problem
 from newsdial.language import phrase
 from newsdial.slu.act_classifier import ActClassifier, delexicalise
+from newsdial.slu.acts import ActType
 from newsdial.slu.classifier_training import train_classifier
 from newsdial.slu.grammar.phrasings import act_of, fingerprint, read_phrasings
 from newsdial.slu.hvs.definition import read_definition, write_definition
@@ -89,6 +90,6 @@ def train_decoder(home: Path | None, report: Callable[[str], None]) -> SluModels
 
 def _without_callsign(example: Example) -> Example:
     """A parser that had learnt to pass over a strange name before a request would pass over its subject too."""
-    if act_of(example.annotation.name) in ("NONE", "ASK"):
+    if act_of(example.annotation.name) in (ActType.NONE, ActType.ASK):
         return example
     return replace(example, words=tuple(word for word in example.words if word != UNKNOWN))

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.slu.grammar.phrasings import act_of
 from newsdial.slu.hvs.chart import ParsedSpan
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.text import Words
 
-NONE = Act("NONE")
+NONE = Act(ActType.NONE)
 _SLOT = {"MAGAZINE": "source", "OUTLET": "source", "ORDINAL": "order", "DURATION": "minutes"}
-_NUMBER_SLOT = {"BRIEF": "minutes", "SLEEP_TIMER": "minutes", "SET_SPEED": "rate"}
+_NUMBER_SLOT = {ActType.BRIEF: "minutes", ActType.SLEEP_TIMER: "minutes", ActType.SET_SPEED: "rate"}
 _RELATION: dict[str, Literal["continues", "corrects"]] = {"continues": "continues", "corrects": "corrects"}
 _ROLE = {"source": "source", "when": "when", "order": "order", "position": "order"}  # any other is a subject
 _GREETINGS = ("hey", "hi", "hello", "ok", "okay")
@@ -51,11 +51,11 @@ _NOTATION = {
 def act_from(frame: str, parse: Sequence[ParsedSpan], words: Words) -> Act:
     act, variety = act_of(frame), frame.partition(".")[2]
     slots = _slots(act, parse, words)
-    if act == "NONE" or _is_prose(words, slots) or (variety and variety != "cancels" and not slots):
+    if act == ActType.NONE or _is_prose(words, slots) or (variety and variety != "cancels" and not slots):
         return NONE
     if variety == "cancels":
         slots = [Slot("minutes", 0)]
-    if act == "READNEWS":
+    if act == ActType.READNEWS:
         slots = [slot for slot in slots if slot.name != "position"] or slots[-1:] or [Slot("position", "this")]
     return Act(act, tuple(dict.fromkeys(slots)), _RELATION.get(variety, ""))
 
@@ -66,7 +66,7 @@ def _is_prose(words: Words, slots: list[Slot]) -> bool:
     return len(words) > _LONG and any(slot.name == "topic" for slot in slots) and not asks
 
 
-def _slots(act: str, parse: Sequence[ParsedSpan], words: Words) -> list[Slot]:
+def _slots(act: ActType, parse: Sequence[ParsedSpan], words: Words) -> list[Slot]:
     slots: list[Slot] = []
     for stack, span in parse:
         if span.symbol != stack[-1] or "NOT" in stack or _is_callsign(span, words):
@@ -88,7 +88,7 @@ def _is_callsign(span: Span, words: Words) -> bool:
     return words[1] in _COMMANDS or (words[1] in _QUESTIONS and len(words) > _SHORT_QUESTION)
 
 
-def _slot(act: str, kind: str, value: str, said: str) -> Slot:
+def _slot(act: ActType, kind: str, value: str, said: str) -> Slot:
     if kind in ("NUMBER", "ORDINAL", "DURATION"):
         name = _SLOT.get(kind) or _NUMBER_SLOT.get(act, "order")
         return Slot(name, int("".join(filter(str.isdecimal, value)) or 0), said)
@@ -104,7 +104,7 @@ def annotate(act: Act) -> str:
     """As the paper writes them: "of" or "at" for a subject, but "about" for the one subject of an outlet or story."""
     slots = sorted(act.slots, key=lambda slot: slot.name != "source")
     subjects = sum(slot.name not in _NOTATION for slot in slots)
-    about = act.type != "LISTNEWS" or (subjects == 1 and act.value("source") is not None)
+    about = act.type != ActType.LISTNEWS or (subjects == 1 and act.value("source") is not None)
     inside = " ".join(_notation(slot, about) for slot in slots)
     return f"{act.type}({inside or ('all' if act.type == 'LISTNEWS' else '')})"
 

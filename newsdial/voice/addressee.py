@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.slu.acts import Act, ScoredAct, SluResult
+from newsdial.slu.acts import Act, ActType, ScoredAct, SluResult
 from newsdial.text import words
 
 _OWN_WORDS = 0.08  # what they add to the likeness of the sound
@@ -11,7 +11,12 @@ SHORTEST_WORD, _LONGEST_WORD = 0.07, 0.8  # seconds
 _SURE = 0.6
 _RESIDUE_DB = 14.0
 _PLAIN = 0.9  # a request so clear is obeyed however faint it is
-_OPEN_ENDED = {"LISTNEWS", "READNEWS", "ASK", "NONE"}  # what a loose phrase such as "from the BBC" is taken for
+_OPEN_ENDED = {
+    ActType.LISTNEWS,
+    ActType.READNEWS,
+    ActType.ASK,
+    ActType.NONE,
+}  # what a loose phrase such as "from the BBC" is taken for
 
 
 def is_own_voice(likeness: float, recognition: Recognition, playing: str) -> bool:
@@ -23,30 +28,30 @@ def is_own_voice(likeness: float, recognition: Recognition, playing: str) -> boo
 def is_residue(below_echo: float, understanding: SluResult) -> bool:
     """What cancelling leaves of the echo can sound like a short word, but is far fainter than the echo was."""
     best = understanding.best
-    return below_echo > _RESIDUE_DB and (best.act.type == "NONE" or best.probability < _PLAIN)
+    return below_echo > _RESIDUE_DB and (best.act.type == ActType.NONE or best.probability < _PLAIN)
 
 
 def may_be_stop(seconds: float, understanding: SluResult) -> bool:
     """One short word that was not clearly something else. Wrongly going on is worse than wrongly stopping."""
     best = understanding.best
-    clear = best.act.type != "NONE" and best.probability >= _SURE
+    clear = best.act.type != ActType.NONE and best.probability >= _SURE
     return seconds <= _LONGEST_WORD and bool(understanding.transcript) and not clear
 
 
 def as_stop(understanding: SluResult) -> SluResult:
-    return replace(understanding, readings=(ScoredAct(Act("STOP"), 1.0, "STOP"),), completeness=1.0)
+    return replace(understanding, readings=(ScoredAct(Act(ActType.STOP), 1.0, ActType.STOP),), completeness=1.0)
 
 
 def may_continue(first: SluResult, second: SluResult) -> bool:
     """A command that stands by itself, such as "stop", is never the rest of a request."""
     act = second.best.act
-    if not second.transcript or first.best.act.type == "STOP" or act.relation == "corrects":
+    if not second.transcript or first.best.act.type == ActType.STOP or act.relation == "corrects":
         return False
-    return act.type in _OPEN_ENDED and not (act.type == "READNEWS" and second.transcript.startswith("read"))
+    return act.type in _OPEN_ENDED and not (act.type == ActType.READNEWS and second.transcript.startswith("read"))
 
 
 def adds_to(first: SluResult, whole: SluResult) -> bool:
-    return whole.best.act.type != "NONE" and whole.best.act != first.best.act and whole.best.probability > 0.3
+    return whole.best.act.type != ActType.NONE and whole.best.act != first.best.act and whole.best.probability > 0.3
 
 
 def is_phrase(recognition: Recognition, phrase: str) -> bool:

@@ -9,7 +9,7 @@ from newsdial.asr.hypotheses import Recognition
 from newsdial.audio.frames import Frame
 from newsdial.conversation.conversation import Conversation, Turn
 from newsdial.conversation.news_recogniser import NewsRecogniser
-from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.settings import RANGES
 from newsdial.slu.acts import Act, SluResult
 from newsdial.sound import SPEECH_RATE, Sound
@@ -75,7 +75,7 @@ class Interpreter:
         if not (speech and turn):
             return None
         turn = self._commit(turn)
-        self._last_request = None if turn.reply.action == "ignore" else (speech, turn)
+        self._last_request = None if turn.reply.action == Action.IGNORE else (speech, turn)
         self._grow_patient()
         return turn
 
@@ -96,7 +96,7 @@ class Interpreter:
         rest = Sound(speech.samples[round(ended * SPEECH_RATE) :], SPEECH_RATE)
         request = self.recogniser.recognise(rest, self._conversation.context)
         turn = self._conversation.prepare(request) if rest.seconds > 0.5 and request.text else None
-        return Judgement("request", turn) if turn and turn.reply.action != "ignore" else Judgement("wake")
+        return Judgement("request", turn) if turn and turn.reply.action != Action.IGNORE else Judgement("wake")
 
     def _judge_awake(self, speech: Utterance, recognition: Recognition) -> Judgement:
         if addressee.is_own_voice(speech.likeness_to_playback(), recognition, self._lines_just_played()):
@@ -115,8 +115,8 @@ class Interpreter:
         if not recognition.text:
             return Judgement("noise")
         turn = self._conversation.plan(recognition, understanding)
-        if turn.reply.action == "ignore":
-            return Judgement("unmeant", replace(turn, reply=Reply("ignore")))
+        if turn.reply.action == Action.IGNORE:
+            return Judgement("unmeant", replace(turn, reply=Reply(Action.IGNORE)))
         return Judgement("request", turn)
 
     def _as_one_request(self, speech: Utterance, second: SluResult) -> Turn | None:
@@ -139,7 +139,7 @@ class Interpreter:
 
     def _commit(self, turn: Turn) -> Turn:
         turn = self._conversation.commit(turn)
-        if turn.reply.action != "ignore":
+        if turn.reply.action != Action.IGNORE:
             self._air(turn.reply)
         return turn
 

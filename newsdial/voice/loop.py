@@ -13,7 +13,7 @@ from newsdial.audio.playback_buffer import Loudspeaker
 from newsdial.audio.sound_card import DeviceLost, Report
 from newsdial.conversation.conversation import Conversation, Turn
 from newsdial.conversation.news_recogniser import NewsRecogniser
-from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.language import phrase
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice import events as s
@@ -147,7 +147,7 @@ class Loop:
 
     def _air(self, reply: Reply) -> None:
         self._floor.settings, self._dumb = self._stages.conversation.settings, False
-        if reply.action != "ignore":
+        if reply.action != Action.IGNORE:
             self._player.load(reply)
             self.handle(s.Answered(reply))
         elif reply.lines:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, count
 
 from newsdial.audio.playback_buffer import Loudspeaker, PlaybackPosition
-from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.settings import Settings
 from newsdial.voice.events import Announce, Chime, Hush, Play
 from newsdial.voice.rendering import Clip, ReplyRenderer, TextToSpeech
@@ -27,7 +27,7 @@ class PlaybackCallbacks:
 class Player:
     def __init__(self, loudspeaker: Loudspeaker, renderer: Worker, audience: PlaybackCallbacks) -> None:
         self._loudspeaker, self._renderer, self._audience = loudspeaker, renderer, audience
-        self._reply, self._reached = Reply("ignore"), Progress(0)
+        self._reply, self._reached = Reply(Action.IGNORE), Progress(0)
         self._clips = count()
         self._queued: deque[tuple[int, Clip]] = deque()
         self._into_first = 0.0  # seconds

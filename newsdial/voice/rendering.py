@@ -9,7 +9,7 @@ import numpy as np
 import soundfile
 
 from newsdial.audio.frames import joined
-from newsdial.dialogue.reply import Line, Progress, Recording, Reply
+from newsdial.dialogue.reply import Action, Line, Progress, Recording, Reply
 from newsdial.errors import Problem
 from newsdial.language import phrase, word_list
 from newsdial.settings import Settings
@@ -28,7 +28,7 @@ _TUNES: dict[Earcon, tuple[tuple[float, float], ...]] = {
 }
 
 _RECORDING_CHUNK = 4.0  # seconds
-_CLOSING: dict[str, Earcon] = {"greet": "listening", "error": "error"}  # an earcon never delays the words
+_CLOSING: dict[Action, Earcon] = {Action.GREET: "listening", Action.ERROR: "error"}  # an earcon never delays the words
 _CLAUSE_GAP = 0.08
 _SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 ms for each
 _CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
@@ -67,7 +67,7 @@ class ReplyRenderer:
         for number, line in enumerate(reply.lines[start.lines :], start.lines):
             opening = number == start.lines
             if not opening:
-                yield from self._pause(line, between_stories=reply.action not in ("list", "clarify"))
+                yield from self._pause(line, between_stories=reply.action not in (Action.LIST, Action.CLARIFY))
             if line.recording:
                 yield from self._recording(line.recording, number, start.seconds if opening else 0.0)
             else:

@@ -7,7 +7,7 @@ from newsdial.audio.echo_detection import LATEST_ECHO
 from newsdial.dialogue.reply import Reply
 from newsdial.language import phrase
 from newsdial.settings import Settings
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, ActType
 from newsdial.voice import endpointing
 from newsdial.voice import events as s
 from newsdial.voice.barge_in import Room
@@ -144,7 +144,7 @@ class Floor:
             case s.Pressed(Act() as act):
                 return [s.Perform(act)]
             case s.Pressed("toggle"):
-                return [s.Perform(Act("PAUSE" if self._playing or self._held else "RESUME"))]
+                return [s.Perform(Act(ActType.PAUSE if self._playing or self._held else ActType.RESUME))]
         return [s.Chime("listening")] if event == s.Pressed("listen") else []
 
     def _idle(self) -> Commands:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from newsdial.dialogue.belief import Belief
 from newsdial.dialogue.policy import BeliefSummary, Choice, RulePolicy
 from newsdial.dialogue.queries import about
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 
 PERU, MALI, CHAD = about("peru"), about("mali"), about("chad")
 
@@ -42,7 +42,7 @@ def test_no_counts_against_what_was_offered_even_when_it_is_heard_again():
 
 
 def test_readings_that_are_after_the_same_thing_are_summed():
-    by_name = Act("READNEWS", (Slot("location", "Peru"),))
+    by_name = Act(ActType.READNEWS, (Slot("location", "Peru"),))
     assert Belief().observe([(PERU, 0.3), (by_name, 0.4)]).goals == ((by_name, pytest.approx(0.7)),)
 
 

@@ -14,7 +14,7 @@ from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.news.newsroom import Newsroom
 from newsdial.settings import RANGES
-from newsdial.slu.acts import Act, ScoredAct, Slot, SluResult
+from newsdial.slu.acts import Act, ActType, ScoredAct, Slot, SluResult
 from newsdial.tts.normalisation import Normaliser
 
 NOW = datetime(2026, 8, 13, 14, tzinfo=UTC)
@@ -74,32 +74,32 @@ def test_any_sequence_of_acts_leaves_the_dialogue_sound(ctx, dialogue):
 
 @pytest.mark.parametrize(("seconds", "index"), [(0.3, 0), (2.0, 1)])
 def test_that_one_is_the_headline_being_read_unless_it_has_barely_begun(ctx, seconds, index):
-    _, listed = turn(ctx, Act("LISTNEWS"))
+    _, listed = turn(ctx, Act(ActType.LISTNEWS))
     second_headline = next(n for n, line in enumerate(listed.lines) if line.story == listed.stories[1])
-    ctx, _ = turn(ctx, Act("LISTNEWS"), Progress(second_headline, seconds))
+    ctx, _ = turn(ctx, Act(ActType.LISTNEWS), Progress(second_headline, seconds))
     assert ctx.state.heard == {listed.stories[0].id}
-    assert turn(ctx, Act("READNEWS", (Slot("position", "this"),)))[1].stories == (listed.stories[index],)
+    assert turn(ctx, Act(ActType.READNEWS, (Slot("position", "this"),)))[1].stories == (listed.stories[index],)
 
 
 @pytest.mark.parametrize(("said", "number"), [("first", 4), ("one", 1)])
 def test_on_a_later_page_first_means_that_page_and_one_means_one(ctx, said, number):
-    ctx, _ = turn(turn(ctx, Act("LISTNEWS"))[0], Act("MORE"))
-    _, reply = turn(ctx, Act("READNEWS", (Slot("order", 1, said),)))
+    ctx, _ = turn(turn(ctx, Act(ActType.LISTNEWS))[0], Act(ActType.MORE))
+    _, reply = turn(ctx, Act(ActType.READNEWS, (Slot("order", 1, said),)))
     assert reply.stories == (ctx.state.listing.stories[number - 1],)
 
 
 @pytest.mark.parametrize("minutes", [1, 2, 5])
 def test_a_briefing_is_planned_to_the_length_asked_for(ctx, minutes):
-    _, reply = turn(ctx.with_state(warned=True), Act("BRIEF", (Slot("minutes", minutes),)))
+    _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", minutes),)))
     assert ctx.seconds(reply.lines) == pytest.approx(60 * minutes, rel=0.06)
 
 
 def test_the_first_news_from_the_sample_says_that_it_is_a_sample(ctx):
-    ctx, reply = turn(ctx, Act("LISTNEWS"))
+    ctx, reply = turn(ctx, Act(ActType.LISTNEWS))
     assert "sample" in reply.lines[0].text
-    assert "sample" not in turn(ctx, Act("LISTNEWS"))[1].text
+    assert "sample" not in turn(ctx, Act(ActType.LISTNEWS))[1].text
 
 
 def test_a_headline_from_another_day_comes_with_its_age(ctx):
-    _, reply = turn(replace(ctx, now=NOW + timedelta(days=3)), Act("LISTNEWS"))
+    _, reply = turn(replace(ctx, now=NOW + timedelta(days=3)), Act(ActType.LISTNEWS))
     assert reply.text.count("3 days ago") == len(reply.stories) == 3

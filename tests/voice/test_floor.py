@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.dialogue.reply import Line, Reply
+from newsdial.dialogue.reply import Action, Line, Reply
 from newsdial.settings import Settings
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, ActType
 from newsdial.voice import events as s
 from newsdial.voice.turn_taking import ECHO_NOTICE, Floor
 
-STORY = Reply("read", (Line("A story."),))
+STORY = Reply(Action.READ, (Line("A story."),))
 COMMIT, DISCARD = s.EndTurn(commit=True), s.EndTurn(commit=False)
 
 
@@ -123,7 +123,7 @@ def test_an_echo_that_cannot_be_cancelled_is_mentioned_once_and_it_then_listens_
     assert reading.send(s.StubbornEcho(0.6)) == []
     assert reading.voice(3, sounding=True) + reading.voice(0.8) + reading.quiet(0.3) == []
     assert kinds(reading.voice(0.1)) == [s.Hush, s.Listen]
-    assert s.Perform(Act("NEXT")) in reading.send(s.Pressed(Act("NEXT")))
+    assert s.Perform(Act(ActType.NEXT)) in reading.send(s.Pressed(Act(ActType.NEXT)))
 
 
 def test_it_can_be_interrupted_again_once_the_echo_has_gone_and_says_nothing_of_a_relapse(reading):
@@ -165,24 +165,24 @@ def test_with_push_to_talk_it_listens_for_one_turn_after_the_key():
 
 
 def test_the_sleep_timer_outlasts_other_replies_and_ends_in_silence(idle):
-    idle.send(s.Answered(Reply("set", sleep_after=30))), idle.send(s.Answered(STORY))
+    idle.send(s.Answered(Reply(Action.SET, sleep_after=30))), idle.send(s.Answered(STORY))
     assert idle.quiet(29) == []
     assert set(idle.quiet(100)) == {s.Hush(), s.Idle(may_speak=False)}
     assert idle.floor.asleep
 
 
 def test_the_sleep_timer_can_be_cancelled(idle):
-    idle.send(s.Answered(Reply("set", sleep_after=5))), idle.send(s.Answered(Reply("set", sleep_after=0)))
+    idle.send(s.Answered(Reply(Action.SET, sleep_after=5))), idle.send(s.Answered(Reply(Action.SET, sleep_after=0)))
     assert idle.quiet(10) == []
 
 
 def test_the_space_bar_pauses_and_then_carries_on(reading):
-    assert reading.send(s.Pressed("toggle")) == [s.Hush(), s.Perform(Act("PAUSE"))]
-    assert reading.send(s.Pressed("toggle")) == [s.Hush(), s.Perform(Act("RESUME"))]
+    assert reading.send(s.Pressed("toggle")) == [s.Hush(), s.Perform(Act(ActType.PAUSE))]
+    assert reading.send(s.Pressed("toggle")) == [s.Hush(), s.Perform(Act(ActType.RESUME))]
 
 
 def test_goodbye_is_said_to_its_end_before_quitting(idle):
-    assert idle.send(s.Answered(Reply("goodbye", STORY.lines, ends=True))) == [s.Play()]
+    assert idle.send(s.Answered(Reply(Action.GOODBYE, STORY.lines, ends=True))) == [s.Play()]
     assert idle.send(s.Finished()) == [s.Quit()]
 
 

@@ -5,13 +5,18 @@ from queue import SimpleQueue
 import pytest
 
 from newsdial.cli.keys import Keyboard, reading_keys
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.voice.events import Pressed, Typed
 
 
 @pytest.mark.parametrize(
     ("key", "act"),
-    [("down", Act("NEXT")), ("N", Act("NEXT")), ("2", Act("READNEWS", (Slot("order", 2),))), ("f5", Act("STOP"))],
+    [
+        ("down", Act(ActType.NEXT)),
+        ("N", Act(ActType.NEXT)),
+        ("2", Act(ActType.READNEWS, (Slot("order", 2),))),
+        ("f5", Act(ActType.STOP)),
+    ],
 )
 def test_a_key_is_an_act_and_an_unknown_key_stops_it(key, act):
     assert Keyboard(print).press(key) == Pressed(act)
@@ -21,7 +26,7 @@ def test_a_typed_line_is_not_taken_for_keys_and_can_be_corrected():
     keyboard = Keyboard(print)
     *typing, entered = map(keyboard.press, [*"tZoëq", "c-h", "up", "c-m"])
     assert (set(typing), entered) == ({Pressed("quiet")}, Typed("Zoë"))
-    assert keyboard.press("n") == Pressed(Act("NEXT"))
+    assert keyboard.press("n") == Pressed(Act(ActType.NEXT))
 
 
 def test_escape_abandons_a_typed_line():

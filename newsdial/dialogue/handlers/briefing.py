@@ -9,7 +9,7 @@ from newsdial.dialogue.handlers.lists import LONGEST, find, nothing_found, unhea
 from newsdial.dialogue.handlers.navigation import resume
 from newsdial.dialogue.nlg import credit, duration, headline, report, say
 from newsdial.dialogue.queries import named, without
-from newsdial.dialogue.reply import Recording
+from newsdial.dialogue.reply import Action, Recording
 from newsdial.dialogue.state import Listing, State, Track
 from newsdial.dialogue.turn_context import Lines, TurnContext
 from newsdial.language import phrase
@@ -37,7 +37,7 @@ def brief(ctx: TurnContext, act: Act) -> State:
         lead = say("brief.short", time=duration(60 * minutes - spare))
     stories = tuple(dict.fromkeys(line.story for line in lines if line.story))
     listing = Listing(phrase("subject.briefing"), stories, range(len(stories))[:3], len(stories))
-    return ctx.with_state(listing=listing).play("read", Track("run", lines), lead, tail)
+    return ctx.with_state(listing=listing).play(Action.READ, Track("run", lines), lead, tail)
 
 
 def _running_order(ctx: TurnContext, top: tuple[Story, ...], with_followed: bool) -> Iterator[tuple[str, Story]]:
@@ -80,13 +80,13 @@ def keep_reading(ctx: TurnContext, act: Act) -> State:
         first, rest = listing.stories.index(story) + 1, track.lines[track.cursor :]
     lines = rest + tuple(line for story in listing.stories[first:LONGEST] for line in report(story, ctx.now))
     if not lines:
-        return ctx.tell("empty", say("list.no_more"))
+        return ctx.tell(Action.EMPTY, say("list.no_more"))
     listing = replace(listing, page=listing.page or range(1), reached=len(listing.stories))
-    return ctx.with_state(listing=listing).play("read", Track("run", lines), tail=say("list.run_end"))
+    return ctx.with_state(listing=listing).play(Action.READ, Track("run", lines), tail=say("list.run_end"))
 
 
 def play_bulletin(ctx: TurnContext, act: Act) -> State:
     story, path = ctx.news.bulletin(str(act.value("source") or ""))
     recording = replace(say("brief.recording")[0], story=story, recording=Recording(path))
     lead = (headline(story), credit(story, ctx.now))
-    return ctx.with_state(story=story).play("read", Track("recording", (recording,)), lead)
+    return ctx.with_state(story=story).play(Action.READ, Track("recording", (recording,)), lead)

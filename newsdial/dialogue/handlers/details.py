@@ -9,12 +9,12 @@ from rapidfuzz import fuzz
 from newsdial.dialogue.handlers.reading import article_of
 from newsdial.dialogue.nlg import age, body, duration, headline, outlet_name, say, summary
 from newsdial.dialogue.queries import named
-from newsdial.dialogue.reply import Line
+from newsdial.dialogue.reply import Action, Line
 from newsdial.dialogue.state import State, Track
 from newsdial.dialogue.turn_context import Lines, TurnContext
 from newsdial.language import word_list
 from newsdial.news.stories import Story
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, ActType
 from newsdial.text import words
 
 _CAPITALISED = re.compile(r"(?<![\w'’])[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)*")
@@ -25,13 +25,13 @@ _LONGEST_SPELLING = 60
 def where(ctx: TurnContext, act: Act) -> State:
     state = ctx.state
     if state.track is None or state.story is None:
-        return ctx.tell("answer", say("where.nowhere"))
+        return ctx.tell(Action.ANSWER, say("where.nowhere"))
     lines: Lines = ()
     if state.listing and state.story in state.listing.offered:
         number = state.listing.stories.index(state.story) + 1
         lines += say("where.in_list", number=number, subject=state.listing.subject)
     lines += (replace(headline(state.story), opens=""),)
-    return ctx.interject("answer", lines + _within(state.track))
+    return ctx.interject(Action.ANSWER, lines + _within(state.track))
 
 
 def _within(track: Track) -> Lines:
@@ -49,14 +49,14 @@ def length(ctx: TurnContext, story: Story) -> State:
     track = ctx.state.track
     if track and track.kind in ("article", "run") and not track.finished:
         whole, left = (duration(ctx.seconds(part)) for part in (track.lines, track.lines[track.cursor :]))
-        return ctx.interject("answer", say("length.playing", whole=whole, left=left))
+        return ctx.interject(Action.ANSWER, say("length.playing", whole=whole, left=left))
     article = body(story, article_of(ctx, story))
     time = duration(ctx.seconds(article or (headline(story), *summary(story))))
-    return ctx.interject("answer", say("length.article" if article else "length.summary", time=time))
+    return ctx.interject(Action.ANSWER, say("length.article" if article else "length.summary", time=time))
 
 
 def who_reported(ctx: TurnContext, story: Story) -> State:
-    return ctx.interject("answer", _on(story, say("story.reported_by", outlet=outlet_name(story.outlet))))
+    return ctx.interject(Action.ANSWER, _on(story, say("story.reported_by", outlet=outlet_name(story.outlet))))
 
 
 def when_reported(ctx: TurnContext, story: Story) -> State:
@@ -64,7 +64,7 @@ def when_reported(ctx: TurnContext, story: Story) -> State:
     day = f"{then:%A} {then.day} {then:%B}" + (f" {then.year}" if then.year != ctx.now.year else "")
     time = f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
     key = "story.reported_at" if story.dated else "story.first_seen"
-    return ctx.interject("answer", _on(story, say(key, age=age(then, ctx.now), day=day, time=time)))
+    return ctx.interject(Action.ANSWER, _on(story, say(key, age=age(then, ctx.now), day=day, time=time)))
 
 
 def _on(story: Story, lines: Lines) -> Lines:
@@ -72,15 +72,15 @@ def _on(story: Story, lines: Lines) -> Lines:
 
 
 def spell(ctx: TurnContext, act: Act) -> State:
-    phonetic = act.type == "SPELL_PHONETIC"
+    phonetic = act.type == ActType.SPELL_PHONETIC
     wanted = " ".join(named(act))
     just_spelled = ctx.state.spelled if phonetic and not wanted else ""
     name = (just_spelled or _name_meant(ctx, act) or (wanted if ctx.typed else ""))[:_LONGEST_SPELLING]
     if not words(name):
-        return ctx.tell("empty", say("spell.not_found", name=wanted) if wanted else say("spell.no_name"))
+        return ctx.tell(Action.EMPTY, say("spell.not_found", name=wanted) if wanted else say("spell.no_name"))
     spellings = tuple(_spelling(word, phonetic) for word in words(name))
     ctx, hint = ctx.with_state(spelled=name, halted=True).hint("phonetic" if not phonetic else "resume")
-    return ctx.tell("answer", say("spell.opening", name=name) + spellings + hint)
+    return ctx.tell(Action.ANSWER, say("spell.opening", name=name) + spellings + hint)
 
 
 def _name_meant(ctx: TurnContext, act: Act) -> str:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from newsdial.dialogue.nlg import age, counted, entry, outlet_name, say
 from newsdial.dialogue.queries import describe, incidental, named, query_for, without
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Listing, Question, State, Track
 from newsdial.dialogue.turn_context import Lines, TurnContext
 from newsdial.language import phrase
 from newsdial.news.stories import Query, Story
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.text import words
 
 LONGEST = 60
@@ -43,7 +44,7 @@ def read_page(ctx: TurnContext, listing: Listing, first: int, lead: Lines = ()) 
     else:
         ctx, hint = ctx.hint("last_page" if len(listing.stories) > 1 else "only_story")
         tail = (say("list.end") if first and listing.whole else ()) + hint
-    return ctx.play("list", track, lead, tail)
+    return ctx.play(Action.LIST, track, lead, tail)
 
 
 def turn_to(ctx: TurnContext, listing: Listing, first: int) -> tuple[TurnContext, Track]:
@@ -59,19 +60,19 @@ def turn_to(ctx: TurnContext, listing: Listing, first: int) -> tuple[TurnContext
 def more_headlines(ctx: TurnContext, act: Act) -> State:
     listing = ctx.state.listing
     if listing is None:
-        return list_news(ctx, Act("LISTNEWS"))
+        return list_news(ctx, Act(ActType.LISTNEWS))
     if listing.page.stop >= len(listing.stories):
         return end_of(ctx, listing)
     return read_page(ctx, listing, listing.page.stop)
 
 
 def end_of(ctx: TurnContext, listing: Listing) -> State:
-    return ctx.tell("empty", say("list.no_more" if listing.whole else "list.long_enough"))
+    return ctx.tell(Action.EMPTY, say("list.no_more" if listing.whole else "list.long_enough"))
 
 
 def back_to_list(ctx: TurnContext, act: Act) -> State:
     if ctx.state.listing is None:
-        return list_news(ctx, Act("LISTNEWS"))
+        return list_news(ctx, Act(ActType.LISTNEWS))
     listing = ctx.state.listing.wider or ctx.state.listing
     return read_page(ctx, listing, listing.page.start, say("list.opening", subject=listing.subject))
 
@@ -81,9 +82,11 @@ def whats_new(ctx: TurnContext, act: Act) -> State:
     if not listing.stories:
         return nothing_found(ctx, act)
     if not (stories := tuple(unheard(ctx, listing.stories))):
-        return ctx.tell("empty", say("list.all_heard"))
+        return ctx.tell(Action.EMPTY, say("list.all_heard"))
     listing = replace(listing, subject=phrase("subject.unheard"), stories=stories)
-    return read_page(ctx.with_state(request=Act("LISTNEWS")), listing, 0, say("list.opening", subject=listing.subject))
+    return read_page(
+        ctx.with_state(request=Act(ActType.LISTNEWS)), listing, 0, say("list.opening", subject=listing.subject)
+    )
 
 
 def unheard(ctx: TurnContext, stories: Iterable[Story]) -> Iterable[Story]:
@@ -105,24 +108,24 @@ def nothing_found(ctx: TurnContext, act: Act) -> State:
         wider = without(act, slot)
         if act.value(slot) and named(wider) and (stories := find(ctx, wider).stories):
             offer = say(f"empty.other_{slot}", stories=counted(len(stories), "story")) + say("ask.hear")
-            return ctx.offer("empty", lines + offer, wider)
+            return ctx.offer(Action.EMPTY, lines + offer, wider)
     ctx = ctx.with_state(misses=0 if ctx.typed else ctx.state.misses + 1)
     if ctx.state.misses < 2 or not query.topics:
-        return ctx.tell("empty", lines)
-    return ctx.tell("empty", lines + say("miss.maybe_misheard"), Question("spelling"))
+        return ctx.tell(Action.EMPTY, lines)
+    return ctx.tell(Action.EMPTY, lines + say("miss.maybe_misheard"), Question("spelling"))
 
 
 def _no_such_outlet(ctx: TurnContext, outlet: str) -> State:
     lines = say("empty.source", outlet=outlet_name(outlet))
     if outlet in ctx.state.preferences.outlets:
-        return ctx.tell("empty", say("empty.source_silent", outlet=outlet_name(outlet)))
+        return ctx.tell(Action.EMPTY, say("empty.source_silent", outlet=outlet_name(outlet)))
     if outlet in ctx.news.catalogue and ctx.state.preferences.outlets:
-        return ctx.offer("empty", lines + say("ask.add"), Act("ADD_SOURCE", (Slot("source", outlet),)))
-    return ctx.tell("empty", lines)
+        return ctx.offer(Action.EMPTY, lines + say("ask.add"), Act(ActType.ADD_SOURCE, (Slot("source", outlet),)))
+    return ctx.tell(Action.EMPTY, lines)
 
 
 def _no_current_news(ctx: TurnContext, outlet: str) -> State:
     if newest := ctx.edition.newest(outlet):
         key = "empty.outlet_old" if outlet else "empty.all_old"
-        return ctx.tell("empty", say(key, outlet=outlet_name(outlet), age=age(newest, ctx.now)))
-    return ctx.tell("empty", say("empty.no_news"))
+        return ctx.tell(Action.EMPTY, say(key, outlet=outlet_name(outlet), age=age(newest, ctx.now)))
+    return ctx.tell(Action.EMPTY, say("empty.no_news"))

@@ -6,9 +6,10 @@ from newsdial.dialogue.handlers.lists import end_of, list_news, more_headlines, 
 from newsdial.dialogue.handlers.reading import go_deeper, read_summary
 from newsdial.dialogue.nlg import credit, headline, say
 from newsdial.dialogue.progress import BARELY_BEGUN
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Listing, State, Track
 from newsdial.dialogue.turn_context import Handler, Lines, TurnContext
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, ActType
 from newsdial.text import words
 
 _RECORDING_STEP = {"sentence": 10.0, "paragraph": 60.0}  # seconds
@@ -16,7 +17,7 @@ _LIST_WORDS = {"headlines", "stories", "news", "else"}
 
 
 def halt(ctx: TurnContext, act: Act) -> State:
-    return ctx.with_state(halted=True).tell("stop")
+    return ctx.with_state(halted=True).tell(Action.STOP)
 
 
 def resume(ctx: TurnContext, act: Act) -> State:
@@ -29,7 +30,7 @@ def resume(ctx: TurnContext, act: Act) -> State:
     if track and track.kind == "summary" and ctx.state.story:
         return go_deeper(ctx, ctx.state.story)
     if track is None:
-        return ctx.offer("empty", say("move.nothing_to_resume") + say("ask.top"), Act("LISTNEWS"))
+        return ctx.offer(Action.EMPTY, say("move.nothing_to_resume") + say("ask.top"), Act(ActType.LISTNEWS))
     return more_headlines(ctx, act) if track.kind == "list" else next_item(ctx, act)
 
 
@@ -54,7 +55,7 @@ def next_item(ctx: TurnContext, act: Act) -> State:
 def previous_item(ctx: TurnContext, act: Act) -> State:
     track, listing = ctx.state.track, ctx.state.listing
     if listing is None:
-        return ctx.offer("empty", say("move.nothing_before") + say("ask.top"), Act("LISTNEWS"))
+        return ctx.offer(Action.EMPTY, say("move.nothing_before") + say("ask.top"), Act(ActType.LISTNEWS))
     if (
         track
         and not track.finished
@@ -65,7 +66,7 @@ def previous_item(ctx: TurnContext, act: Act) -> State:
     if track and track.kind == "list" and listing.page.start:
         return read_page(ctx, listing, max(0, listing.page.start - ctx.settings.list_length))
     index = -1 if track and track.kind == "list" else _place_in(ctx, listing) - 1
-    return _read_number(ctx, listing, index) if index >= 0 else ctx.interject("empty", say("move.at_start"))
+    return _read_number(ctx, listing, index) if index >= 0 else ctx.interject(Action.EMPTY, say("move.at_start"))
 
 
 def _place_in(ctx: TurnContext, listing: Listing) -> int:
@@ -88,13 +89,13 @@ def step(unit: str, forward: bool) -> Handler:
     def handler(ctx: TurnContext, act: Act) -> State:
         track = ctx.state.track or ctx.state.bookmark
         if track is None or not track.lines:
-            return ctx.tell("empty", say("move.nothing_playing"))
+            return ctx.tell(Action.EMPTY, say("move.nothing_playing"))
         if track.kind == "recording":
             seconds = track.seconds + _RECORDING_STEP[unit] * (1 if forward else -1)
             return _play(ctx, replace(track, cursor=0, seconds=max(0, seconds)))
         if forward:
             later = _starts_after(track, unit)
-            return _play(ctx, replace(track, cursor=later[0])) if later else ctx.tell("empty", say("move.at_end"))
+            return _play(ctx, replace(track, cursor=later[0])) if later else ctx.tell(Action.EMPTY, say("move.at_end"))
         begun = _starts_up_to(track, unit)
         return _play(ctx, replace(track, cursor=begun[-1] if track.finished else begun[max(0, len(begun) - 2)]))
 
@@ -117,7 +118,7 @@ def _starts_up_to(track: Track, unit: str) -> list[int]:
 def restart(ctx: TurnContext, act: Act) -> State:
     track = ctx.state.track or ctx.state.bookmark
     if track is None or (track.kind == "list" and ctx.state.listing is None):
-        return list_news(ctx, Act("LISTNEWS"))
+        return list_news(ctx, Act(ActType.LISTNEWS))
     if track.kind == "list" and ctx.state.listing:
         return read_page(ctx, ctx.state.listing, 0)
     story = ctx.state.story if track.kind in ("summary", "article") else None
@@ -130,7 +131,7 @@ def repeat(ctx: TurnContext, act: Act) -> State:
     if track and not track.finished and track.kind in ("article", "run") and (state.interrupted or state.halted):
         return _play(ctx, replace(track, cursor=max(0, track.cursor - (track.seconds < BARELY_BEGUN))))
     if not state.last_reply.reply.lines:
-        return restart(ctx, act) if track else ctx.tell("empty", say("move.nothing_to_repeat"))
+        return restart(ctx, act) if track else ctx.tell(Action.EMPTY, say("move.nothing_to_repeat"))
     if track and state.last_reply.start is not None:
         return replace(state, track=replace(track, cursor=state.last_reply.start))
     return state
@@ -138,4 +139,4 @@ def repeat(ctx: TurnContext, act: Act) -> State:
 
 def _play(ctx: TurnContext, track: Track, lead: Lines = ()) -> State:
     tail = say("story.end") if track.kind == "article" else ()
-    return ctx.play("list" if track.kind == "list" else "read", track, lead, tail)
+    return ctx.play(Action.LIST if track.kind == "list" else Action.READ, track, lead, tail)

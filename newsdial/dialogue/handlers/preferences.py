@@ -7,11 +7,12 @@ from newsdial.dialogue.handlers.lists import read_page
 from newsdial.dialogue.handlers.reading import article_of
 from newsdial.dialogue.nlg import counted, listed, outlet_name, say
 from newsdial.dialogue.queries import named
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Listing, Question, Saved, State
 from newsdial.dialogue.turn_context import Handler, TurnContext
 from newsdial.language import phrase
 from newsdial.news.stories import Story
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.text import words
 
 _THIS = (Slot("position", "this"),)
@@ -34,7 +35,7 @@ def _same(one: str, other: str) -> bool:
 
 def follow(ctx: TurnContext, act: Act) -> State:
     if not (topics := _topics(ctx, act)):
-        return ctx.tell("help", say("follow.what"))
+        return ctx.tell(Action.HELP, say("follow.what"))
     own, text = ctx.state.preferences, listed(topics)
     stories = [story for topic in topics for story in news_on(ctx, topic)]
     ctx = ctx.with_preferences(
@@ -44,16 +45,16 @@ def follow(ctx: TurnContext, act: Act) -> State:
     ).with_state(mentioned=ctx.state.mentioned | {story.id for story in stories})
     done = say("follow.done", topics=text)
     if ctx.state.interrupted or not named(act):
-        return ctx.interject("set", done)
+        return ctx.interject(Action.SET, done)
     if not stories:
-        return ctx.tell("set", done + say("follow.later"))
+        return ctx.tell(Action.SET, done + say("follow.later"))
     lines = done + say("follow.now", stories=counted(len(stories), "story")) + say("ask.hear")
-    return ctx.offer("set", lines, Act("LISTNEWS", act.slots))
+    return ctx.offer(Action.SET, lines, Act(ActType.LISTNEWS, act.slots))
 
 
 def mute(ctx: TurnContext, act: Act) -> State:
     if not (topics := _topics(ctx, act)):
-        return ctx.tell("help", say("mute.what"))
+        return ctx.tell(Action.HELP, say("mute.what"))
     own, text = ctx.state.preferences, listed(topics)
     ctx = ctx.with_preferences(
         phrase("mute.undone", topics=text),
@@ -64,7 +65,7 @@ def mute(ctx: TurnContext, act: Act) -> State:
         later = listing.stories[listing.reached :]
         kept = (story for story in later if not any(ctx.edition.matches(story, topic) for topic in topics))
         ctx = ctx.with_state(listing=replace(listing, stories=(*listing.offered, *kept)))
-    return ctx.tell("set", say("mute.done", topics=text))
+    return ctx.tell(Action.SET, say("mute.done", topics=text))
 
 
 def drop_from(which: str) -> Handler:
@@ -75,10 +76,12 @@ def drop_from(which: str) -> Handler:
         topics = _topics(ctx, act)
         if (rest := _less(names, topics)) == names:
             missing = say(f"{which}.absent", topics=listed(topics)) if topics and names else ()
-            return ctx.tell("empty", missing + say(f"{which}.all" if names else f"{which}.none", topics=listed(names)))
+            return ctx.tell(
+                Action.EMPTY, missing + say(f"{which}.all" if names else f"{which}.none", topics=listed(names))
+            )
         text = listed(_less(names, rest))
         ctx = ctx.with_preferences(phrase(f"{which}.restored", topics=text), **{which: rest})
-        return ctx.interject("set", say(f"{which}.dropped", topics=text))
+        return ctx.interject(Action.SET, say(f"{which}.dropped", topics=text))
 
     return handler
 
@@ -86,7 +89,7 @@ def drop_from(which: str) -> Handler:
 def recite(which: str) -> Handler:
     def handler(ctx: TurnContext, act: Act) -> State:
         names = getattr(ctx.state.preferences, which)
-        return ctx.tell("answer", say(f"{which}.all" if names else f"{which}.none", topics=listed(names)))
+        return ctx.tell(Action.ANSWER, say(f"{which}.all" if names else f"{which}.none", topics=listed(names)))
 
     return handler
 
@@ -94,24 +97,26 @@ def recite(which: str) -> Handler:
 def save(ctx: TurnContext, story: Story) -> State:
     saved = ctx.state.preferences.saved
     if any(kept.story.id == story.id for kept in saved):
-        return ctx.interject("set", say("saved.already"))
+        return ctx.interject(Action.SET, say("saved.already"))
     kept = Saved(story, article_of(ctx, story))
     ctx, hint = ctx.with_preferences(phrase("saved.undone"), saved=(*saved, kept)).hint("saved")
-    return ctx.interject("set", tuple(replace(line, story=story) for line in say("saved.done")) + hint)
+    return ctx.interject(Action.SET, tuple(replace(line, story=story) for line in say("saved.done")) + hint)
 
 
 def unsave(ctx: TurnContext, story: Story) -> State:
     saved = ctx.state.preferences.saved
     if (rest := tuple(kept for kept in saved if kept.story.id != story.id)) == saved:
-        return ctx.tell("empty", say("saved.absent"))
+        return ctx.tell(Action.EMPTY, say("saved.absent"))
     if not ctx.agreed:
-        return _ask_first(ctx.with_state(story=story), Act("UNSAVE", _THIS), phrase("saved.erase", title=story.title))
-    return ctx.with_preferences(phrase("saved.restored"), saved=rest).tell("set", say("saved.dropped"))
+        return _ask_first(
+            ctx.with_state(story=story), Act(ActType.UNSAVE, _THIS), phrase("saved.erase", title=story.title)
+        )
+    return ctx.with_preferences(phrase("saved.restored"), saved=rest).tell(Action.SET, say("saved.dropped"))
 
 
 def list_saved(ctx: TurnContext, act: Act) -> State:
     if not (stories := tuple(kept.story for kept in reversed(ctx.state.preferences.saved))):
-        return ctx.tell("empty", say("saved.none"))
+        return ctx.tell(Action.EMPTY, say("saved.none"))
     listing = Listing(phrase("subject.saved"), stories)
     return read_page(ctx, listing, 0, say("list.opening", subject=listing.subject))
 
@@ -119,48 +124,50 @@ def list_saved(ctx: TurnContext, act: Act) -> State:
 def add_source(ctx: TurnContext, act: Act) -> State:
     outlet, outlets = str(act.value("source") or ""), ctx.state.preferences.outlets
     if ctx.news.is_fixed:
-        return ctx.tell("empty", say("sources.fixed"))
+        return ctx.tell(Action.EMPTY, say("sources.fixed"))
     if outlet in outlets:
-        return ctx.tell("set", say("sources.already", outlet=outlet_name(outlet)))
+        return ctx.tell(Action.SET, say("sources.already", outlet=outlet_name(outlet)))
     if outlet not in ctx.news.catalogue:
         missing = say("empty.source", outlet=outlet) if outlet else ()
-        return ctx.tell("empty", missing + say("sources.on_offer", outlets=listed(_less(ctx.news.catalogue, outlets))))
+        return ctx.tell(
+            Action.EMPTY, missing + say("sources.on_offer", outlets=listed(_less(ctx.news.catalogue, outlets)))
+        )
     ctx = ctx.with_preferences(phrase("sources.dropped", outlet=outlet_name(outlet)), outlets=(*outlets, outlet))
-    return ctx.tell("set", say("sources.added", outlet=outlet_name(outlet)))
+    return ctx.tell(Action.SET, say("sources.added", outlet=outlet_name(outlet)))
 
 
 def drop_source(ctx: TurnContext, act: Act) -> State:
     outlet, outlets = str(act.value("source") or ""), ctx.state.preferences.outlets
     if ctx.news.is_fixed:
-        return ctx.tell("empty", say("sources.fixed"))
+        return ctx.tell(Action.EMPTY, say("sources.fixed"))
     if outlet not in outlets:
-        return ctx.tell("empty", say("sources.all", outlets=listed(outlets)) if outlets else say("empty.no_news"))
+        return ctx.tell(Action.EMPTY, say("sources.all", outlets=listed(outlets)) if outlets else say("empty.no_news"))
     if not ctx.agreed:
         return _ask_first(ctx, act, phrase("sources.erase", outlet=outlet_name(outlet)))
     rest = tuple(other for other in outlets if other != outlet)
     ctx = ctx.with_preferences(phrase("sources.added", outlet=outlet_name(outlet)), outlets=rest)
-    return ctx.tell("set", say("sources.dropped", outlet=outlet_name(outlet)))
+    return ctx.tell(Action.SET, say("sources.dropped", outlet=outlet_name(outlet)))
 
 
 def list_sources(ctx: TurnContext, act: Act) -> State:
     outlets = ctx.state.preferences.outlets or tuple(ctx.edition.outlets)
     names = [outlet_name(outlet) for outlet in outlets]
-    return ctx.tell("answer", say("sources.all", outlets=listed(names)) if names else say("empty.no_news"))
+    return ctx.tell(Action.ANSWER, say("sources.all", outlets=listed(names)) if names else say("empty.no_news"))
 
 
 def clear_history(ctx: TurnContext, act: Act) -> State:
     if not ctx.agreed:
         return _ask_first(ctx, act, phrase("history.erase"))
-    return ctx.with_state(heard=frozenset(), bookmark=None, changes=()).tell("set", say("history.erased"))
+    return ctx.with_state(heard=frozenset(), bookmark=None, changes=()).tell(Action.SET, say("history.erased"))
 
 
 def undo(ctx: TurnContext, act: Act) -> State:
     if not ctx.state.changes:
-        return ctx.interject("empty", say("undo.nothing"))
+        return ctx.interject(Action.EMPTY, say("undo.nothing"))
     *earlier, last = ctx.state.changes
     ctx = ctx.with_state(preferences=last.before, changes=tuple(earlier))
-    return ctx.interject("set", say("undo.done", outcome=last.description))
+    return ctx.interject(Action.SET, say("undo.done", outcome=last.description))
 
 
 def _ask_first(ctx: TurnContext, act: Act, deed: str) -> State:
-    return ctx.tell("confirm", say("ask.sure", deed=deed), Question("yes_no", (act,)))
+    return ctx.tell(Action.CONFIRM, say("ask.sure", deed=deed), Question("yes_no", (act,)))

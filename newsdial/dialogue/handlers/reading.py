@@ -7,11 +7,11 @@ from newsdial.dialogue.handlers.lists import find, list_news
 from newsdial.dialogue.handlers.reference_resolution import chosen
 from newsdial.dialogue.nlg import body, counted, credit, full_stopped, headline, listed, outlet_name, say, summary
 from newsdial.dialogue.queries import TOPIC_SLOTS, named, values
-from newsdial.dialogue.reply import Line
+from newsdial.dialogue.reply import Action, Line
 from newsdial.dialogue.state import State, Track
 from newsdial.dialogue.turn_context import Handler, Lines, TurnContext
 from newsdial.news.stories import Quote, Story
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 
 
 def on_story(then: Callable[[TurnContext, Story], State]) -> Handler:
@@ -28,7 +28,7 @@ def read_summary(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
     if not story.summary:
         return read_article(ctx, story, lead)
     ctx, hint = ctx.with_state(story=story).hint("summary")
-    return ctx.play("read", Track("summary", summary(story)), lead + _heading(ctx, story), hint)
+    return ctx.play(Action.READ, Track("summary", summary(story)), lead + _heading(ctx, story), hint)
 
 
 def read_article(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
@@ -42,28 +42,28 @@ def read_article(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
     first_new = next((index for index, line in enumerate(lines) if line.text not in said), 0)
     ctx, hint = ctx.hint("article")
     lead += hint if just_heard else _heading(ctx, story) + hint
-    return ctx.play("read", Track("article", lines, first_new), lead, say("story.end"))
+    return ctx.play(Action.READ, Track("article", lines, first_new), lead, say("story.end"))
 
 
 def _without_article(ctx: TurnContext, story: Story, lead: Lines, just_heard: bool) -> State:
     if just_heard:
         return _only_a_summary(ctx, story)
     only = say("story.only_summary" if story.summary else "story.only_headline")
-    return ctx.play("read", Track("summary", summary(story)), lead + _heading(ctx, story), only)
+    return ctx.play(Action.READ, Track("summary", summary(story)), lead + _heading(ctx, story), only)
 
 
 def _only_a_summary(ctx: TurnContext, story: Story) -> State:
     if other := next(iter(ctx.edition.reports(story)), None):
         lines = say("story.only_summary") + say("ask.other_report", outlet=outlet_name(other.outlet))
-        return ctx.offer("empty", lines, Act("OTHER_REPORTS", (Slot("source", other.outlet),)))
-    return ctx.tell("empty", say("story.only_summary"))
+        return ctx.offer(Action.EMPTY, lines, Act(ActType.OTHER_REPORTS, (Slot("source", other.outlet),)))
+    return ctx.tell(Action.EMPTY, say("story.only_summary"))
 
 
 def go_deeper(ctx: TurnContext, story: Story) -> State:
     depth = _depth_heard(ctx, story)
     if depth == "article" and ctx.state.track:
         track = ctx.state.track
-        return ctx.tell("empty", say("story.all_read")) if track.finished else ctx.play("read", track)
+        return ctx.tell(Action.EMPTY, say("story.all_read")) if track.finished else ctx.play(Action.READ, track)
     return read_article(ctx, story) if depth else read_summary(ctx, story)
 
 
@@ -86,14 +86,14 @@ def _heading(ctx: TurnContext, story: Story) -> Lines:
 def other_reports(ctx: TurnContext, act: Act) -> State:
     story, outlet = ctx.state.story, act.value("source")
     if story is None or values(act, TOPIC_SLOTS):
-        return list_news(ctx, Act("LISTNEWS", act.slots))
+        return list_news(ctx, Act(ActType.LISTNEWS, act.slots))
     if outlet == story.outlet:
         return read_summary(ctx, story)
     reports = ctx.edition.reports(story)
     wanted = [report for report in reports if outlet in (None, report.outlet)]
     if not wanted:
         lines = say("reports.not_from", outlet=outlet_name(str(outlet))) if outlet else say("reports.none")
-        return ctx.tell("empty", lines + (_also_covered(reports) if reports else ()))
+        return ctx.tell(Action.EMPTY, lines + (_also_covered(reports) if reports else ()))
     # Asking again moves on: other outlets before this one, and unheard reports before heard ones.
     report = min(wanted, key=lambda report: (report.id in ctx.state.heard, report.outlet == story.outlet))
     first_time = not outlet and ctx.state.heard.isdisjoint(report.id for report in reports)
@@ -111,15 +111,15 @@ def answer(ctx: TurnContext, act: Act) -> State:
     quote = quote or _from_article(ctx, next(iter(related), ctx.state.story))
     if quote is None:
         if related:
-            return list_news(ctx, replace(act, type="LISTNEWS"), lead=say("answer.unknown"))
-        return ctx.tell("empty", say("answer.unknown"))
+            return list_news(ctx, replace(act, type=ActType.LISTNEWS), lead=say("answer.unknown"))
+        return ctx.tell(Action.EMPTY, say("answer.unknown"))
     lines = (
         Line(full_stopped(quote.sentence), quote.story, opens="paragraph"),
         credit(quote.story, ctx.now),
         *say("ask.read_on"),
     )
     ctx = ctx.with_state(story=quote.story, track=None)
-    return ctx.offer("answer", lines, Act("WHOLE", (Slot("position", "this"),)))
+    return ctx.offer(Action.ANSWER, lines, Act(ActType.WHOLE, (Slot("position", "this"),)))
 
 
 def _from_article(ctx: TurnContext, story: Story | None) -> Quote | None:

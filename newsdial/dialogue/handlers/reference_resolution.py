@@ -5,10 +5,11 @@ from dataclasses import replace
 from newsdial.dialogue.handlers.lists import find, list_news, nothing_found, read_page, turn_to
 from newsdial.dialogue.nlg import counted, say
 from newsdial.dialogue.queries import named, query_for, without
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Listing, Question, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.news.stories import Story
-from newsdial.slu.acts import Act, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
@@ -22,15 +23,15 @@ def chosen(ctx: TurnContext, act: Act) -> tuple[TurnContext, Story] | State:
     if order is None and act.value("position") in (None, "this") and ctx.state.story:
         if act.value("position") or not listing or not _whole_page_heard(ctx, listing):
             return ctx, ctx.state.story
-        return ask_which(ctx, act, listing, ctx.tell("clarify", say("choose.which")))
+        return ask_which(ctx, act, listing, ctx.tell(Action.CLARIFY, say("choose.which")))
     if listing is None:
-        return list_news(ctx, Act("LISTNEWS"))
+        return list_news(ctx, Act(ActType.LISTNEWS))
     if order:
         return _by_number(ctx, listing, order)
     page = [listing.stories[index] for index in listing.page]
     others = [story for story in page if story != ctx.state.story]
     if act.value("position") == "other" and len(others) != 1:
-        return ask_which(ctx, act, listing, ctx.tell("clarify", say("choose.which")))
+        return ask_which(ctx, act, listing, ctx.tell(Action.CLARIFY, say("choose.which")))
     return ctx, others[0] if act.value("position") == "other" else page[-1]
 
 
@@ -47,7 +48,7 @@ def _by_number(ctx: TurnContext, listing: Listing, order: Slot) -> tuple[TurnCon
     for candidate in filter(None, (listing, listing.wider)):
         if 0 <= index < candidate.reached:
             return ctx.with_state(listing=candidate), candidate.stories[index]
-    return ctx.tell("empty", say("choose.no_such_number", number=order.value, last=listing.reached))
+    return ctx.tell(Action.EMPTY, say("choose.no_such_number", number=order.value, last=listing.reached))
 
 
 def _by_subject(ctx: TurnContext, act: Act) -> tuple[TurnContext, Story] | State:
@@ -84,7 +85,7 @@ def _clarify(ctx: TurnContext, act: Act, listing: Listing) -> State:
     lead = (
         say("choose.several", stories=counted(len(listing.stories), "story")) if listing.whole else say("choose.many")
     )
-    asking = ctx.play("clarify", track, lead, say("choose.which"))
+    asking = ctx.play(Action.CLARIFY, track, lead, say("choose.which"))
     return ask_which(ctx, act, asking.listing or listing, asking)
 
 

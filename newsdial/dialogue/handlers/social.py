@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from newsdial.dialogue.handlers.reading import go_deeper
 from newsdial.dialogue.nlg import say
-from newsdial.dialogue.reply import Reply
+from newsdial.dialogue.reply import Action, Reply
 from newsdial.dialogue.state import LastReply, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.slu.acts import Act
@@ -19,7 +19,7 @@ def example_topic(ctx: TurnContext) -> str:
 def give_help(ctx: TurnContext, act: Act) -> State:
     """What fits the moment; asked twice running, everything else."""
     state = ctx.state
-    if state.last_reply.reply.action == "help":
+    if state.last_reply.reply.action == Action.HELP:
         moment = "everything"
     elif state.question:
         moment = state.question.kind
@@ -28,19 +28,21 @@ def give_help(ctx: TurnContext, act: Act) -> State:
     lines = say(f"help.{moment}", topic=example_topic(ctx), wake=ctx.settings.wake_phrase) + (
         () if moment == "everything" else say("help.again")
     )
-    return ctx.tell("help", lines, state.question)
+    return ctx.tell(Action.HELP, lines, state.question)
 
 
 def goodbye(ctx: TurnContext, act: Act) -> State:
-    return replace(ctx.state, last_reply=LastReply(Reply("goodbye", say("manners.goodbye"), ends=True)), question=None)
+    return replace(
+        ctx.state, last_reply=LastReply(Reply(Action.GOODBYE, say("manners.goodbye"), ends=True)), question=None
+    )
 
 
 def hello(ctx: TurnContext, act: Act) -> State:
-    return ctx.tell("help", say("manners.hello"))
+    return ctx.tell(Action.HELP, say("manners.hello"))
 
 
 def thanks(ctx: TurnContext, act: Act) -> State:
-    return ctx.tell("answer", say("manners.welcome"))
+    return ctx.tell(Action.ANSWER, say("manners.welcome"))
 
 
 def affirm(ctx: TurnContext, act: Act) -> State:
@@ -49,15 +51,15 @@ def affirm(ctx: TurnContext, act: Act) -> State:
     if state.track and state.track.kind == "list" and state.story and state.listing:
         if state.interrupted or len(state.listing.page) == 1:
             return go_deeper(ctx, state.story)
-        return ctx.tell("clarify", say("choose.which"))
-    return ctx.interject("read", ()) if state.interrupted else ctx.tell("reprompt", say("manners.what_now"))
+        return ctx.tell(Action.CLARIFY, say("choose.which"))
+    return ctx.interject(Action.READ, ()) if state.interrupted else ctx.tell(Action.REPROMPT, say("manners.what_now"))
 
 
 def negate(ctx: TurnContext, act: Act) -> State:
     listing, question = ctx.state.listing, ctx.state.question
     if question and question.kind == "choice" and listing and listing.wider:
         ctx = ctx.with_state(listing=listing.wider, track=None, story=None, halted=True)
-        return ctx.tell("reprompt", say("manners.not_those"))
+        return ctx.tell(Action.REPROMPT, say("manners.not_those"))
     return ctx.with_state(halted=True).tell(
-        "reprompt", say("manners.all_right" if question else "manners.what_instead")
+        Action.REPROMPT, say("manners.all_right" if question else "manners.what_instead")
     )

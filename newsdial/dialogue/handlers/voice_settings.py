@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from newsdial.dialogue.nlg import counted, say
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import Handler, TurnContext
 from newsdial.language import phrase
@@ -19,7 +20,7 @@ def nudge(setting: str, amount: float) -> Handler:
 
 def set_speed(ctx: TurnContext, act: Act) -> State:
     if not isinstance(rate := act.value("rate"), int):
-        return ctx.interject("answer", say("voice.words_per_minute", value=ctx.settings.words_per_minute))
+        return ctx.interject(Action.ANSWER, say("voice.words_per_minute", value=ctx.settings.words_per_minute))
     return _set(ctx, "words_per_minute", rate)
 
 
@@ -28,14 +29,14 @@ def _set(ctx: TurnContext, setting: str, wanted: float) -> State:
     current = getattr(ctx.settings, setting)
     value = type(current)(min(max(wanted, low), high))
     if value == current != wanted:
-        return ctx.interject("empty", say(f"voice.{setting}_{'highest' if wanted > high else 'lowest'}"))
+        return ctx.interject(Action.EMPTY, say(f"voice.{setting}_{'highest' if wanted > high else 'lowest'}"))
     return _changed(ctx, setting, value)
 
 
 def other_voice(ctx: TurnContext, act: Act) -> State:
     names = voice_names()
     if len(names) < 2:
-        return ctx.interject("empty", say("voice.only_one"))
+        return ctx.interject(Action.EMPTY, say("voice.only_one"))
     current = names.index(ctx.settings.voice) if ctx.settings.voice in names else 0
     return _changed(ctx, "voice", names[(current + 1) % len(names)])
 
@@ -43,13 +44,15 @@ def other_voice(ctx: TurnContext, act: Act) -> State:
 def _changed(ctx: TurnContext, setting: str, value: Any) -> State:
     ctx = ctx.with_preferences(phrase("voice.undone"), settings=replace(ctx.settings, **{setting: value}))
     # In mid-story the change speaks for itself.
-    return ctx.interject("set", () if ctx.state.interrupted else say(f"voice.{setting}", value=value))
+    return ctx.interject(Action.SET, () if ctx.state.interrupted else say(f"voice.{setting}", value=value))
 
 
 def sleep_timer(ctx: TurnContext, act: Act) -> State:
     if not isinstance(minutes := act.value("minutes"), int):
-        return ctx.interject("help", say("timer.how_long"))
-    state = ctx.interject("set", say("timer.set", time=counted(minutes, "minute")) if minutes else say("timer.off"))
+        return ctx.interject(Action.HELP, say("timer.how_long"))
+    state = ctx.interject(
+        Action.SET, say("timer.set", time=counted(minutes, "minute")) if minutes else say("timer.off")
+    )
     return replace(
         state, last_reply=replace(state.last_reply, reply=replace(state.last_reply.reply, sleep_after=60.0 * minutes))
     )

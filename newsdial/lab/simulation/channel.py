@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Protocol
 
 from newsdial.dialogue.belief import goal_of
-from newsdial.slu.acts import Act, Context, ScoredAct, Slot, SluResult
+from newsdial.slu.acts import Act, ActType, Context, ScoredAct, Slot, SluResult
 
 OUTCOMES = Path(__file__).with_name("outcomes.tsv")  # written by python -m benchmarks.policy measure
 _STICKY = 0.55  # the chance that a repeat fares the same way: at 22% errors, 65% of real misses came again
 _CONFUSIONS = 2  # how many other things a request sounds like
-_OTHER_ACTS = ("NEXT", "REPEAT", "AFFIRM", "NEGATE", "MORE")
+_OTHER_ACTS = (ActType.NEXT, ActType.REPEAT, ActType.AFFIRM, ActType.NEGATE, ActType.MORE)
 
 
 @dataclass(frozen=True)
@@ -56,21 +56,21 @@ class NoisyChannel:
         self._was_right: dict[Hashable, bool] = {}
 
     def hear(self, act: Act, context: Context, /) -> SluResult:
-        kind, goal = "request" if act.type == "LISTNEWS" else "answer", goal_of(act)
+        kind, goal = "request" if act.type == ActType.LISTNEWS else "answer", goal_of(act)
         if goal not in self._was_right or self._chance.random() >= _STICKY:
             self._was_right[goal] = self._chance.random() >= self._rates[kind]
         outcome = self._chance.choice(outcomes(kind, self._was_right[goal]))
         mistake, another = self._chance.sample(self._mistakes(act), 2)
-        first = {"right": act, "value": mistake, "none": Act("NONE")}.get(outcome.fault) or self._other_act(act)
+        first = {"right": act, "value": mistake, "none": Act(ActType.NONE)}.get(outcome.fault) or self._other_act(act)
         rival = outcome.second if outcome.second > outcome.truth else 0
         readings = (ScoredAct(first, outcome.first), ScoredAct(another, rival), ScoredAct(act, outcome.truth))
         return SluResult("", tuple(reading for reading in readings if reading.probability) or readings[:1])
 
     def _mistakes(self, act: Act) -> list[Act]:
-        if act.type == "LISTNEWS":
+        if act.type == ActType.LISTNEWS:
             others = [replace(other, relation=act.relation) for other in self._confusions]
             return [other for other in others if goal_of(other) != goal_of(act)][:_CONFUSIONS]
-        numbers = [Act("READNEWS", (Slot("order", order),)) for order in (1, 2, 3)]
+        numbers = [Act(ActType.READNEWS, (Slot("order", order),)) for order in (1, 2, 3)]
         return [number for number in numbers if number != act]
 
     def _other_act(self, act: Act) -> Act:

@@ -9,13 +9,13 @@ from newsdial.dialogue import manager
 from newsdial.dialogue.belief import Belief, goal_of
 from newsdial.dialogue.policy import Policy
 from newsdial.dialogue.progress import advance
-from newsdial.dialogue.reply import Progress, Reply
+from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.lab.simulation.channel import Channel, NoisyChannel
 from newsdial.news.edition import Edition
 from newsdial.news.stories import Query, Story
-from newsdial.slu.acts import Act, Slot, SluResult
+from newsdial.slu.acts import Act, ActType, Slot, SluResult
 
 _PATIENCE = (4, 8)  # turns; a dialogue without a hitch takes two
 _NAMES = 150
@@ -51,7 +51,7 @@ class Result:
 def goals_in(edition: Edition) -> list[Goal]:
     """For each of today's names, the stories that asking for it would list first."""
     return [
-        Goal(Act("LISTNEWS", (Slot("topic", name.value),)), story)
+        Goal(Act(ActType.LISTNEWS, (Slot("topic", name.value),)), story)
         for name in edition.names[:_NAMES]
         for story in edition.search(Query((name.value,))).stories[:3]
     ]
@@ -70,11 +70,11 @@ def converse(ctx: TurnContext, system: Manager, goals: Sequence[Goal], channels:
     while turns + wrong < patience:  # sitting through the wrong stories is as tiring as a turn
         state, reply = system(ctx, channel.hear(act, ctx.state.context))
         ctx, turns = replace(ctx, state=advance(state, Progress(len(reply.lines)))), turns + 1
-        if reply.action == "read" and reply.stories == (goal.story,):
+        if reply.action == Action.READ and reply.stories == (goal.story,):
             return Result(True, turns, wrong)
         misled = bool(reply.stories) and goal.story not in reply.stories
         wrong += misled
-        act = _next_act(goal, ctx.state, misled or reply.action == "empty")
+        act = _next_act(goal, ctx.state, misled or reply.action == Action.EMPTY)
     return Result(False, turns, wrong)
 
 
@@ -90,11 +90,11 @@ def _next_act(goal: Goal, state: State, misled: bool) -> Act:
 def _answer(question: Question, wanted: Act) -> Act | None:
     options = [goal_of(option) for option in question.options]
     if question.kind == "yes_no":
-        return Act("AFFIRM" if goal_of(wanted) in options else "NEGATE")
-    if wanted.type == "LISTNEWS" and goal_of(wanted) in options:
+        return Act(ActType.AFFIRM if goal_of(wanted) in options else ActType.NEGATE)
+    if wanted.type == ActType.LISTNEWS and goal_of(wanted) in options:
         return _number(options.index(goal_of(wanted)) + 1)
     return None
 
 
 def _number(order: int) -> Act:
-    return Act("READNEWS", (Slot("order", order),))
+    return Act(ActType.READNEWS, (Slot("order", order),))

@@ -13,6 +13,7 @@ from newsdial.errors import Problem
 from newsdial.files import numbered_lines
 from newsdial.language import GRAMMARS, phrase
 from newsdial.names import Name
+from newsdial.slu.acts import ActType
 from newsdial.slu.grammar.templates import RARE, Reference, RuleSet, Template, blaming, parse_template
 from newsdial.slu.hvs.annotation import Concept
 from newsdial.slu.hvs.examples import Example
@@ -53,9 +54,9 @@ class Phrasings:
 
         return list(self._examples(self.lines, count, random, value))
 
-    def sentences(self, count: int, seed: int = 0) -> Counter[tuple[str, Words]]:
+    def sentences(self, count: int, seed: int = 0) -> Counter[tuple[ActType, Words]]:
         """Acts and their words, for a recogniser. Classes stay as their names, in capitals, and NONE is left out."""
-        requests = [line for line in self.lines if act_of(line.frame) != "NONE"]
+        requests = [line for line in self.lines if act_of(line.frame) != ActType.NONE]
         examples = self._examples(requests, count, Random(seed), lambda kind: (kind,))
         return Counter((act_of(e.annotation.name), tuple(w for w in e.words if w != UNKNOWN)) for e in examples)
 
@@ -90,8 +91,8 @@ class Phrasings:
         return said, [Concept(choice.concept, tuple(concepts))] if choice.concept else concepts
 
 
-def act_of(frame: str) -> str:
-    return frame.partition(".")[0]
+def act_of(frame: str) -> ActType:
+    return ActType(frame.partition(".")[0])
 
 
 def read_phrasings(home: Path | None) -> Phrasings:
@@ -105,7 +106,6 @@ def read_phrasings(home: Path | None) -> Phrasings:
 class _GrammarReader:
     def __init__(self) -> None:
         self._rules = RuleSet()
-        self._acts: set[str] = set()
         self._templates: list[tuple[str, str, Template]] = []  # place, frame (none for a rule) and template
 
     def read(self, path: Path) -> None:
@@ -113,7 +113,7 @@ class _GrammarReader:
         for number, line in numbered_lines(path):
             with blaming(place := f"{path}, line {number}"):
                 if heading := _FRAME.fullmatch(line):
-                    frame = self._act(heading[1].upper(), path) + (heading[2] or "").lower()
+                    frame = _act_named(heading[1].upper()) + (heading[2] or "").lower()
                 elif rule := _RULE.fullmatch(line):
                     self._rules.add(rule[1].upper(), template := parse_template(rule[2]))
                     self._templates.append((place, "", template))
@@ -121,14 +121,6 @@ class _GrammarReader:
                     self._templates.append((place, frame, parse_template(line)))
                 else:
                     raise Problem(phrase("grammar.no_act"))
-
-    def _act(self, act: str, path: Path) -> str:
-        """A new act needs a handler too, so in the listener's files it can only be a slip."""
-        if path.parent == GRAMMARS:
-            self._acts.add(act)
-        if act not in self._acts:
-            raise Problem(phrase("grammar.unknown_act", act=act, grammars=GRAMMARS))
-        return act
 
     def checked(self) -> Phrasings:
         lines = []
@@ -138,6 +130,12 @@ class _GrammarReader:
             if frame:
                 lines.append(Phrasing(frame, template, _weight(template, ways)))
         return Phrasings(lines[::-1], self._rules.templates)
+
+
+def _act_named(name: str) -> ActType:
+    if name not in ActType.__members__:
+        raise Problem(phrase("grammar.unknown_act", act=name, grammars=GRAMMARS))
+    return ActType(name)
 
 
 def _weight(template: Template, ways: float) -> float:
