@@ -64,7 +64,7 @@ class Trials:
         for echo_db in (0, -6):
             with self.room(echo_db) as room:
                 times = [time for n, word in enumerate(words) if (time := _silenced(room, word, n)) is not None]
-                understood = sum(turn.understanding.transcript == "stop" for turn in room.notes.obeyed)
+                understood = sum(turn.slu.transcript == "stop" for turn in room.notes.obeyed)
             yield f'Human "stop" clips that leave it silent, echo at {echo_db} dB', f"{len(times)} of {len(words)}"
             yield "Of those clips, recognised as the word", f"{understood} of {len(words)}"
             yield "Start of the word to silence, median", f"{1000 * (np.median(times) + ROUND_TRIP):.0f} ms"

@@ -105,17 +105,17 @@ def _changes(conversation: Conversation, new_feed: str) -> Iterator[tuple[bool, 
     for number in itertools.count():
         rate = random.randint(120, 450)
         yield False, ("setting", str(rate))
-        conversation.commit(conversation.command(Act(ActType.SET_SPEED, (Slot("rate", rate),))))
+        conversation.commit(conversation.plan_act(Act(ActType.SET_SPEED, (Slot("rate", rate),))))
         yield True, ("setting", str(rate))
-        conversation.answer(Recognition.of([(f"news about {random.choice(_PLACES)}", 1.0)]))
-        reading = conversation.commit(conversation.command(Act(ActType.READNEWS, (Slot("order", 1),)))).reply
+        conversation.answer(Recognition.typed(f"news about {random.choice(_PLACES)}"))
+        reading = conversation.commit(conversation.plan_act(Act(ActType.READNEWS, (Slot("order", 1),)))).reply
         if reading.action == "read" and reading.stories[0].summary:
             story = reading.stories[0]
             line = max(n for n, line in enumerate(reading.lines) if line.story)
             yield False, ("position", reading.lines[line].text)
-            conversation.played(Progress(line))
+            conversation.played(reading, Progress(line))
             yield True, ("position", reading.lines[line].text)
-            if number % 10 == 0 and conversation.commit(conversation.command(Act(ActType.SAVE))).reply.action == "set":
+            if number % 10 == 0 and conversation.commit(conversation.plan_act(Act(ActType.SAVE))).reply.action == "set":
                 yield True, ("saved story", story.id)
 
 

@@ -84,7 +84,7 @@ def slot_f1(results: Sequence[tuple[Case, ScoredAct]]) -> float:
 
 def understand(decoder: Decoder, split: str) -> list[tuple[Case, ScoredAct]]:
     cases = [*real_requests(split), *bystanders(split), *model_written(split)]
-    return [(case, decoder.decode(Recognition.of([(case.text, 1.0)]), Context()).best) for case in cases]
+    return [(case, decoder.decode(Recognition.typed(case.text), Context()).best) for case in cases]
 
 
 def print_table(results: Sequence[tuple[Case, ScoredAct]]) -> None:

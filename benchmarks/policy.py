@@ -150,7 +150,7 @@ def opened(feeds: tuple[str, ...]) -> Iterator[tuple[Conversation, TurnContext, 
     ):
         newsroom, edition = conversation.newsroom, conversation.newsroom.edition
         edition.search = cache(edition.search)  # type: ignore[method-assign]  # the same requests come up again
-        ctx = TurnContext(State(warned=True), newsroom, edition, Normaliser(Path(home)), NOW, typed=False)
+        ctx = TurnContext(State(warned=True), newsroom, newsroom.snapshot, Normaliser(Path(home)), NOW, typed=False)
         yield conversation, ctx, goals_in(edition)
 
 
@@ -165,7 +165,7 @@ def main() -> None:
         if job == "learn":
             learn_policy(ctx, goals, LESSONS).write()
         elif job == "spoken":
-            print_table({"Real": compare(ctx, goals, voices(conversation), SPOKEN)})
+            print_table({"Vosk": compare(ctx, goals, voices(conversation), SPOKEN)})
         else:
             results = {f"{rate:.0%}": compare(ctx, goals, noisy(rate, goals), SIMULATED) for rate in ERROR_RATES}
             print_table(results)

@@ -54,7 +54,7 @@ def first_refresh(site: Site, home: Path) -> None:
             asleep = time.perf_counter()
             time.sleep(0.005)
             stall = max(stall, time.perf_counter() - asleep - 0.005)
-        assert newsroom.edition.search(Query(topics=("earthquake",))).stories and not newsroom.notices()
+        assert newsroom.edition.search(Query(topics=("earthquake",))).stories and not newsroom.notices.drain()
         print(f"| {FEEDS} feeds and {ITEMS} items searchable by words | {time.perf_counter() - began:.2f} s |")
         print(f"| Longest stall of the main thread meanwhile | {stall * 1000:.0f} ms |")
 

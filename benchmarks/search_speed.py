@@ -33,7 +33,7 @@ def requests(edition: Edition) -> dict[str, Sequence[Task]]:
         "A word": [Query((subject,)) for subject in subjects[1::2]],
         "A name and a word": [Query(pair) for pair in pairs],
         "A misspelling": [Query((word[:2] + word[3] + word[2] + word[4:],)) for word in subjects if len(word) > 6],
-        "A title": [Query((title.lower(),)) for title in edition.headlines(20)],
+        "A title": [Query((story.title.lower(),)) for story in edition.search(Query(), 20).stories],
     }
     questions = [f"how many people in {place} had seen the {subject}" for place, subject in reversed(pairs)]
     searches = {kind: [partial(edition.search, query) for query in each] for kind, each in queries.items()}

@@ -26,7 +26,7 @@ def main() -> None:
         open_conversation(Options(Path(home), (str(EDITION),), now=NOW)) as conversation,
     ):
         for turn in range(1, TURNS + 1):
-            conversation.record(conversation.answer(Recognition.of([(chance.choice(requests), 1.0)])))
+            conversation.record(conversation.answer(Recognition.typed(chance.choice(requests))))
             if turn % EVERY == 0:
                 size = sum(file.stat().st_size for file in Path(home).rglob("*")) / 1e6
                 memory, files_open = process.memory_info().rss / 1e6, len(process.open_files())

@@ -3,10 +3,11 @@
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from newsdial.errors import Problem
+from newsdial.files import make_private
 from newsdial.language import phrase
 
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
@@ -22,7 +23,9 @@ def open_store(path: Path, migrations: Sequence[str], notify: Callable[[str], No
     A damaged store is set aside. One that cannot be written is left as it is, and a copy in memory serves instead.
     """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        make_private(path.parent)
+        if path.is_file() and not path.stat().st_size:  # SQLite would take it for a new store
+            notify(phrase("database.emptied", name=path.name))
         return _open(path, migrations)
     except (OSError, sqlite3.Error, Problem) as error:
         if is_damage(error):
@@ -53,15 +56,23 @@ def _in_memory(
             original.backup(copy := _connect(":memory:"))
         return _up_to_date(copy, migrations)
     except (sqlite3.Error, Problem):
-        return _open(":memory:", migrations)
+        return _up_to_date(_connect(":memory:"), migrations)
 
 
 def is_lasting(store: sqlite3.Connection) -> bool:
     return bool(store.execute("SELECT file FROM pragma_database_list").fetchone()[0])
 
 
-def _open(path: Path | str, migrations: Sequence[str]) -> sqlite3.Connection:
-    return _up_to_date(_connect(path), migrations)
+def erase_deleted(store: sqlite3.Connection) -> None:
+    """Deleted rows are overwritten in the store, but stay in its write-ahead log until this."""
+    store.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def _open(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
+    store = _connect(path)
+    with suppress(OSError):  # some file systems have no modes
+        path.chmod(path.stat().st_mode & 0o700)
+    return _up_to_date(store, migrations)
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
@@ -76,6 +87,7 @@ def _up_to_date(store: sqlite3.Connection, migrations: Sequence[str]) -> sqlite3
         if store.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise _DamagedError
         store.execute("PRAGMA journal_mode = WAL")
+        store.execute("PRAGMA secure_delete = ON")
         while (version := _version(store)) < len(migrations):
             _migrate(store, migrations[version], version)
     except BaseException:

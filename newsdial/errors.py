@@ -1,6 +1,7 @@
 """The one exception that is meant for the listener, and how any other is put into words."""
 
 import sqlite3
+import threading
 import traceback
 from datetime import datetime
 
@@ -33,7 +34,7 @@ def explained(error: BaseException) -> str:
 def _logged(error: BaseException) -> str:
     log = platformdirs.user_log_path("newsdial", appauthor=False) / "faults.log"
     try:
-        log.parent.mkdir(parents=True, exist_ok=True)
+        log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         full = log.exists() and log.stat().st_size > _LARGEST_LOG
         with log.open("w" if full else "a", encoding="utf-8", errors="backslashreplace") as file:
             print(datetime.now().astimezone().isoformat(timespec="seconds"), file=file)
@@ -41,3 +42,21 @@ def _logged(error: BaseException) -> str:
     except OSError:
         return phrase("unforeseen.unlogged", error=repr(error))
     return phrase("unforeseen.logged", log=log)
+
+
+class Notices:
+    """Faults waiting to be spoken. Each is given out once in a run. Safe on several threads."""
+
+    def __init__(self) -> None:
+        self._spoken: dict[str, bool] = {}
+        self._lock = threading.Lock()
+
+    def add(self, notice: str) -> None:
+        with self._lock:
+            self._spoken.setdefault(notice, False)
+
+    def drain(self) -> list[str]:
+        with self._lock:
+            waiting = [notice for notice, spoken in self._spoken.items() if not spoken]
+            self._spoken = dict.fromkeys(self._spoken, True)
+        return waiting

@@ -3,7 +3,9 @@
 import math
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import TextIO
 
 import platformdirs
 from charset_normalizer import from_bytes
@@ -18,6 +20,20 @@ def default_home() -> Path:
 
 def cache() -> Path:
     return platformdirs.user_cache_path("newsdial", appauthor=False)
+
+
+def make_private(folder: Path) -> None:
+    """Makes the folder, and any that are missing above it, for this user alone. One that exists is left as it is."""
+    for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
+        missing.mkdir(mode=0o700, exist_ok=True)
+
+
+def open_log(path: Path) -> TextIO:
+    """For appending whole lines. A new file can be read by this user alone."""
+    try:
+        return open(path, "a", buffering=1, encoding="utf-8", opener=partial(os.open, mode=0o600))
+    except OSError as error:
+        raise Problem(phrase("log.cannot_open", path=path, cause=error.strerror)) from error
 
 
 def read_text(path: Path) -> str:

@@ -5,12 +5,13 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from newsdial.errors import Problem
-from newsdial.files import read_text
+from newsdial.files import make_private, read_text
 from newsdial.language import phrase
 from newsdial.models import VOICES
 
@@ -66,17 +67,32 @@ MIGRATIONS: tuple[Callable[[Any], None], ...] = ()
 
 @dataclass(frozen=True)
 class SettingsFile:
+    """Keeps nothing in memory. A change is on disk when `change` returns, or else the file is as it was."""
+
     path: Path
 
     def read(self) -> Settings:
         return self._parse(self._text()) if self.path.exists() else Settings()
+
+    def read_or_usual(self) -> Settings:
+        """For a caller that leaves it to another to name any mistake."""
+        with suppress(Problem):
+            return self.read()
+        return Settings()
+
+    def signature(self) -> tuple[int, ...]:
+        """Differs once the file has been written, by anyone."""
+        with suppress(OSError):
+            status = self.path.stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+        return ()
 
     def change(self, **changes: Any) -> Settings:
         """Changes the file as it is now, so comments and another instance's changes stay. With none, writes it out."""
         from filelock import FileLock
 
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            make_private(self.path.parent)
             with FileLock(f"{self.path}.lock", timeout=5):
                 self.read()  # a mistake is named by its line now, before an edit moves it
                 text = _edited(self._text() if self.path.exists() else _template(), changes)

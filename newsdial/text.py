@@ -23,3 +23,8 @@ def words(text: str) -> Words:
 def printable(text: str) -> str:
     """One line with nothing in it that a terminal would obey."""
     return " ".join(_CONTROL.sub("", _ESCAPE.sub("", text)).split())
+
+
+def holds(text: str, part: str) -> bool:
+    """Whole words in a row, whatever their case and punctuation."""
+    return f" {' '.join(words(part))} " in f" {' '.join(words(text))} "

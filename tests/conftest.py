@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.loopback import serving
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -26,3 +28,9 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the third-party data in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def site():
+    with serving() as server:
+        yield server

@@ -8,6 +8,7 @@ import pytest
 from newsdial.asr.hypotheses import Recognition
 from newsdial.conversation.conversation import Options, open_conversation
 from newsdial.dialogue.registry import HANDLERS
+from newsdial.dialogue.reply import Progress
 from newsdial.slu.grammar.phrasings import read_phrasings
 
 ROOT = Path(__file__).parent.parent
@@ -16,7 +17,7 @@ EXAMPLES = [(example, act) for examples, act in ROWS for example in re.findall(r
 
 
 def typed(text):
-    return Recognition.of([(text, 1.0)])
+    return Recognition.typed(text)
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +29,8 @@ def after_a_list(tmp_path_factory):
 
 @pytest.mark.parametrize(("example", "act"), EXAMPLES)
 def test_each_example_of_what_you_can_say_is_understood(after_a_list, example, act):
-    turn = after_a_list.prepare(typed(example))
-    assert turn.understanding.best.act.type == act
+    turn = after_a_list.plan(typed(example))
+    assert turn.slu.best.act.type == act
     assert turn.reply.action not in ("ignore", "reprompt")
 
 
@@ -40,7 +41,7 @@ def test_every_act_in_the_grammars_has_a_handler():
 def test_the_readmes_conversation_is_a_real_one(tmp_path):
     shown = re.search(r"```text\n(You: .*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
     with open_conversation(Options(tmp_path, sample=True)) as conversation:
-        conversation.opening()
+        conversation.played(opening := conversation.opening(), Progress(len(opening.lines)))
         for exchange in shown.split("You: ")[1:]:
             request, _, reply = exchange.partition("\n")
             assert conversation.answer(typed(request)).reply.text.split() == reply.split()

@@ -48,7 +48,7 @@ class WithHvs:
 
 
 def _decoders() -> Iterator[tuple[str, LatticeDecoder]]:
-    shipped, corpus = load(None), read_all(None)
+    shipped, corpus = load(None, print), read_all(None)
     values = LexicalClasses(class_names(None), shipped.classifier.index)
     hvs = HvsParser(shipped.hvs, shipped.classifier, values)
     parsers: dict[str, Parser] = {"HVS with its classifier, as shipped": hvs, "HVS alone": WithHvs(hvs, None)}

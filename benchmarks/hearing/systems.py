@@ -52,7 +52,7 @@ class Newsdial:
         self.conversation.reset()
 
     def type(self, text: str) -> Record:
-        return self.answer(Recognition.of([(text, 1.0)]))
+        return self.answer(Recognition.typed(text))
 
     def hear(self, sound: Sound) -> Record:
         return self.answer(self.recogniser.recognise(sound, self.conversation.context))
@@ -61,7 +61,7 @@ class Newsdial:
         return [self.would_serve(guess, task, listed) for guess in self.guesses]
 
     def would_serve(self, act: Act, task: Task, listed: Sequence[Record]) -> bool:
-        return task.is_right(self.conversation.record(self.conversation.command(act)), listed)
+        return task.is_right(self.conversation.record(self.conversation.plan_act(act)), listed)
 
     def plan(self, recognition: Recognition, understanding: SluResult) -> Record:
         """The reply that it would give; nothing changes."""
@@ -71,7 +71,7 @@ class Newsdial:
         turn = self.conversation.answer(recognition)
         self.guesses = turn.after.question.options if turn.after.question else ()
         if turn.reply.action == "set":  # so that a request misheard as "mute" cannot spoil the tasks after it
-            self.conversation.commit(self.conversation.command(Act(ActType.UNDO)))
+            self.conversation.commit(self.conversation.plan_act(Act(ActType.UNDO)))
         return self.conversation.record(turn)
 
 

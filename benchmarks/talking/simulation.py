@@ -15,8 +15,9 @@ from benchmarks.talking.acoustics import Acoustics, Air
 from newsdial.audio.frames import FRAME, FRAME_SECONDS, audible
 from newsdial.audio.frontend import AudioFrontEnd
 from newsdial.audio.playback_buffer import PlaybackBuffer
-from newsdial.conversation.conversation import Conversation, Turn
+from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
+from newsdial.conversation.turn import Turn
 from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
 from newsdial.sound import SPEECH_RATE, Samples, Sound
@@ -42,31 +43,31 @@ class Notes:
     """A display that remembers."""
 
     turns: list[Turn] = field(default_factory=list)
-    replies: list[Reply] = field(default_factory=list)
+    latest: Reply | None = None
     notices: list[str] = field(default_factory=list)
 
     def turn(self, turn: Turn) -> None:
         self.turns.append(turn)
+        self.latest = turn.reply if turn.reply.lines else self.latest
 
     def reply(self, reply: Reply) -> None:
-        self.replies.append(reply)
+        self.latest = reply
 
     def notice(self, text: str) -> None:
         self.notices.append(text)
 
-    def explain(self, error: Exception) -> str:
-        return str(error)
+    resumed = reply
 
     @property
     def obeyed(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.reply.action != "ignore"]
 
 
-class CountingDeck(PlaybackBuffer):
+class CountingBuffer(PlaybackBuffer):
     hushes = 0
 
     def hush(self) -> None:
-        self.hushes += 1
+        self.hushes += len(self._clips) > 1
         super().hush()
 
 
@@ -74,10 +75,10 @@ class Simulation:
     def __init__(
         self, conversation: Conversation, recogniser: NewsRecogniser, synthesiser: Synthesiser, acoustics: Acoustics
     ) -> None:
-        self.conversation, self.notes, self.buffer = conversation, Notes(), CountingDeck(SPEECH_RATE)
+        self.conversation, self.notes, self.buffer = conversation, Notes(), CountingBuffer(SPEECH_RATE)
         self.air, self._frontend = Air(acoustics), AudioFrontEnd()
         stages = Stages(conversation, recogniser, synthesiser, self.buffer)
-        self.loop = Loop(stages, Threads(AtOnce(), AtOnce(), AtOnce()), self.notes)
+        self.loop = Loop(stages, Threads(AtOnce(), AtOnce(), AtOnce(), AtOnce()), self.notes)
         self.now = 0.0
         self.sounds: list[float] = []  # when the loudspeaker was not silent
         self.loop.begin()

@@ -1,7 +1,7 @@
 """What a recogniser hands on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from newsdial.text import words
@@ -35,12 +35,17 @@ class Hypothesis:
 @dataclass(frozen=True)
 class Recognition:
     nbest: tuple[Hypothesis, ...]  # best first; the posteriors sum to at most 1, and the rest is doubt
+    is_typed: bool = False
 
     @classmethod
     def of(cls, alternatives: Iterable[tuple[str, float]]) -> Self:
-        """From text with no times. Typed text is a list of one."""
+        """From speech that some other recogniser heard, with no times."""
         ranked = sorted(alternatives, key=lambda alternative: -alternative[1])
         return cls(tuple(Hypothesis(tuple(Word(w, t, t + 1) for t, w in enumerate(words(s))), p) for s, p in ranked))
+
+    @classmethod
+    def typed(cls, text: str) -> Self:
+        return replace(cls.of([(text, 1.0)]), is_typed=True)
 
     @property
     def text(self) -> str:

@@ -27,6 +27,8 @@ Report = Frame | DeviceLost | DevicesOpened
 
 
 class SoundCard:
+    """A `Loudspeaker`, and a source of frames. It reports a lost device, keeps trying, and reports its return."""
+
     def __init__(self, wanted: DeviceNames) -> None:
         self._wanted = wanted
         self._closed = threading.Event()
@@ -58,6 +60,11 @@ class SoundCard:
 
     def play(self, clip: int, sound: Sound) -> None:
         self._send((clip, sound))
+
+    def announce(self, sound: Sound) -> None:
+        """Plays a sound before any clip has been numbered."""
+        self._awake.wait(_STALLED_AFTER)
+        self._send((-1, sound))
 
     def hush(self) -> None:
         self._send(None)

@@ -29,8 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with open_from(args) as conversation:
         conversation.newsroom.wait_for_refresh(REFRESH_WAIT)
-        turn = conversation.command(Act(ActType.BRIEF, (Slot("minutes", args.minutes),) if args.minutes else ()))
-        for notice in conversation.newsroom.notices():
+        conversation.catch_up()
+        turn = conversation.plan_act(Act(ActType.BRIEF, (Slot("minutes", args.minutes),) if args.minutes else ()))
+        for notice in conversation.newsroom.notices.drain():
             Transcript(args, sys.stderr).line(notice)
     if not turn.reply.stories:
         raise Problem(f"{turn.reply.text} So I wrote no briefing.")

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from newsdial.asr.hypotheses import Recognition
 from newsdial.cli import inputs
 from newsdial.cli.inputs import LONGEST_LINE, lines
-from newsdial.cli.options import add_conversation_options, open_from
+from newsdial.cli.options import add_conversation_options, open_from, print_aside
 from newsdial.cli.transcript import PROMPT, Transcript
 from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.errors import Problem, explained
 
 if TYPE_CHECKING:
-    from newsdial.conversation.conversation import Conversation, Turn
+    from newsdial.conversation.conversation import Conversation
+    from newsdial.conversation.turn import Turn
     from newsdial.voice.output_only import OutputOnly
 
 
@@ -59,7 +60,12 @@ def _chat(conversation: "Conversation", speak: bool, stack: ExitStack) -> "Silen
         from newsdial.voice.output_only import OutputOnly
 
         try:
-            return Speaking(conversation, stack.enter_context(OutputOnly(conversation.home, conversation.settings)))
+            return Speaking(
+                conversation,
+                stack.enter_context(
+                    OutputOnly(conversation.home, conversation.settings, conversation.newsroom.recordings)
+                ),
+            )
         except Problem as problem:
             print(explained(problem), "I will only print my replies.", file=sys.stderr)
     return Silent(conversation)
@@ -72,10 +78,12 @@ class Silent:
         self._conversation = conversation
 
     def opening(self) -> Reply:
-        return self._conversation.opening()
+        reply = self._conversation.opening()
+        self._conversation.played(reply, Progress(len(reply.lines)))
+        return reply
 
     def answer(self, recognition: Recognition) -> "Turn":
-        return self._conversation.answer(recognition)
+        return self._conversation.answer(recognition, self._explain_wait)
 
     def notices(self) -> list[str]:
         """Faults that the reply did not mention."""
@@ -87,45 +95,53 @@ class Silent:
     def finish(self) -> None:
         """Waits for the end of the reply."""
 
+    def _explain_wait(self, reply: Reply) -> None:
+        print_aside(reply.lines[-1].text)
+
 
 class Speaking(Silent):
     """A reply that is spoken counts as heard as far as it was played, so "carry on" goes on from there."""
 
-    def __init__(self, conversation: "Conversation", aloud: "OutputOnly") -> None:
+    def __init__(self, conversation: "Conversation", output: "OutputOnly") -> None:
         super().__init__(conversation)
-        self._aloud = aloud
-        self._playing = self._counts = False
+        self._output = output
+        self._playing: Reply | None = None
 
     def opening(self) -> Reply:
-        return self._say(super().opening())
+        return self._say(self._conversation.opening())
 
     def answer(self, recognition: Recognition) -> "Turn":
         self.hush()
-        turn = self._conversation.commit(self._conversation.prepare(recognition))
+        turn = self._conversation.take(recognition, self._explain_wait)
         self._say(turn.reply)
         return turn
 
     def notices(self) -> list[str]:
-        return [*(line.text for line in self._conversation.notices()), *self._aloud.notices()]
+        return self._output.notices()
 
     def hush(self) -> None:
         if self._playing:
-            self._ended(self._aloud.hush())
+            self._ended(self._output.hush())
 
     def finish(self) -> None:
         if self._playing:
-            self._ended(self._aloud.wait())
+            self._ended(self._output.wait())
 
     def _say(self, reply: Reply) -> Reply:
-        self._playing, self._counts = bool(reply.lines), reply.action != Action.IGNORE
+        self.hush()
+        self._playing = reply if reply.lines else None
         if self._playing:
-            self._aloud.say(reply, self._conversation.settings)
+            self._output.say(reply, self._conversation.settings)
         return reply
 
     def _ended(self, progress: Progress) -> None:
-        self._playing = False
-        if self._counts:
-            self._conversation.played(progress)
+        reply, self._playing = self._playing, None
+        assert reply
+        self._conversation.played(reply, progress)
+
+    def _explain_wait(self, reply: Reply) -> None:
+        super()._explain_wait(reply)
+        self._say(Reply(reply.action, reply.lines[-1:]))
 
 
 def typed_lines(plain: bool, on_key: Callable[[], None]) -> Iterator[str]:

@@ -22,13 +22,15 @@ from newsdial.cli.options import REFRESH_WAIT
 from newsdial.cli.setup import wanted_models
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.errors import Problem, explained
+from newsdial.files import make_private
 from newsdial.language import phrase
 from newsdial.news.newsroom import Newsroom
 from newsdial.settings import Settings, SettingsFile
 from newsdial.slu.decoder import load_decoder
+from newsdial.slu.grammar.phrasings import read_phrasings
 from newsdial.sound import SPEECH_RATE, Sound
 from newsdial.tts.synthesiser import Synthesiser
-from newsdial.tts.voices import SYSTEM, voice_names
+from newsdial.voice.output_only import offline_settings
 
 _ANNOUNCEMENT = phrase("doctor.test")
 _MUTED_DB, _CLIPPED_DB = -70, -3
@@ -76,15 +78,6 @@ def findings(args: Namespace) -> Iterator[Finding]:
             yield Finding(part, "fault", explained(error))
 
 
-def trial_settings(args: Namespace) -> Settings:
-    """The listener's own if they can be read, with a voice that needs no download."""
-    settings = Settings()
-    with suppress(Problem):
-        settings = SettingsFile(args.home / "settings.toml").read()
-    here = [name for name in voice_names() if name == SYSTEM or models.voice(name, download=False)]
-    return settings if settings.voice in here else replace(settings, voice=here[0])
-
-
 def _settings(args: Namespace) -> Iterator[Finding]:
     file = SettingsFile(args.home / "settings.toml")
     file.read()
@@ -97,7 +90,7 @@ def _settings(args: Namespace) -> Iterator[Finding]:
 
 def _home(args: Namespace) -> Iterator[Finding]:
     try:
-        args.home.mkdir(parents=True, exist_ok=True)
+        make_private(args.home)
         tempfile.TemporaryFile(dir=args.home).close()
     except OSError as error:
         raise Problem(phrase("doctor.home_unwritable", home=args.home, cause=error.strerror)) from error
@@ -126,19 +119,20 @@ def _recogniser(args: Namespace) -> Iterator[Finding]:
 
 
 def _decoder(args: Namespace) -> Iterator[Finding]:
+    read_phrasings(args.home)
     load_decoder(args.home)
     yield Finding("Decoder", "fine", phrase("doctor.decoder"))
 
 
 def _voice(args: Namespace) -> Iterator[Finding]:
     with Synthesiser(args.home) as synthesiser:
-        synthesiser.render("Hello.", settings := trial_settings(args))
+        synthesiser.render("Hello.", settings := offline_settings(args.home))
         faults = [Finding("Voice", "fault", notice) for notice in synthesiser.notices()]
     yield from faults or [Finding("Voice", "fine", phrase("doctor.voice", voice=settings.voice))]
 
 
 def _sound(args: Namespace) -> Iterator[Finding]:
-    settings = trial_settings(args)
+    settings = offline_settings(args.home)
     speech = Sound(np.zeros(2 * SPEECH_RATE, np.float32), SPEECH_RATE)  # with no voice, the devices can still be tried
     with suppress(Problem), Synthesiser(args.home) as synthesiser:
         speech = synthesiser.render(_ANNOUNCEMENT, replace(settings, words_per_minute=Settings.words_per_minute))
@@ -164,7 +158,7 @@ def sound_findings(check: SoundCheck) -> Iterator[Finding]:
 def _feeds(args: Namespace) -> Iterator[Finding]:
     with Newsroom.open(args.home, args.feed, args.sample, lambda: args.now or datetime.now().astimezone()) as newsroom:
         newsroom.wait_for_refresh(REFRESH_WAIT)
-        faults, outlets = newsroom.notices(), newsroom.edition.outlets
+        faults, outlets = newsroom.notices.drain(), newsroom.edition.outlets
     if outlets:
         yield Finding("Feeds", "fine", phrase("doctor.feeds", outlets=", ".join(outlets)))
     if faults or not outlets:

@@ -1,11 +1,8 @@
 """Checks everything that a conversation needs, and names the remedy for each fault."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
 from newsdial.cli.options import add_home_option, add_model_option, add_news_options, add_plain_option
-from newsdial.dialogue.reply import Action
-from newsdial.errors import Problem
 from newsdial.language import phrase
 from newsdial.text import printable
 
@@ -19,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from newsdial.cli.checks import findings
+    from newsdial.voice.output_only import say_if_possible
 
     faults = []
     for finding in findings(args):
@@ -29,16 +27,5 @@ def run(args: Namespace) -> int:
     conclusion = phrase("doctor.faults", parts=parts) if faults else phrase("doctor.fine")
     print(conclusion, flush=True)
     if not args.plain:  # a screen reader has read it out already
-        _speak([conclusion, *(fault.text for fault in faults)], args)
+        say_if_possible(args.home, "\n".join([conclusion, *(fault.text for fault in faults)]))
     return int(bool(faults))
-
-
-def _speak(sentences: list[str], args: Namespace) -> None:
-    from newsdial.cli.checks import trial_settings
-    from newsdial.dialogue.reply import Line, Reply
-    from newsdial.voice.output_only import OutputOnly
-
-    settings = trial_settings(args)
-    with suppress(Problem), OutputOnly(args.home, settings) as aloud:  # a fault in the sound has been printed
-        aloud.say(Reply(Action.HELP, tuple(Line(sentence, opens="paragraph") for sentence in sentences)), settings)
-        aloud.wait()

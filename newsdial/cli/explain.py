@@ -14,7 +14,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from newsdial.asr.confusion_network import Bin, confusion_network
-from newsdial.conversation.conversation import Turn
+from newsdial.conversation.turn import Turn
 from newsdial.slu.acts import Act, Tagged
 from newsdial.text import printable
 
@@ -49,7 +49,7 @@ def act_text(act: Act) -> str:
 
 
 def describe_plainly(turn: Turn) -> Iterator[str]:
-    best = turn.understanding.best
+    best = turn.slu.best
     yield from _ranked("Hypothesis", ((each.text, each.posterior) for each in turn.recognition.nbest))
     for place, rivals in enumerate(confusion_network(turn.recognition), 1):
         if len(rivals) > 1:
@@ -58,7 +58,7 @@ def describe_plainly(turn: Turn) -> Iterator[str]:
         yield f"State of {tagged.words}: {', '.join(tagged.stack)}"
     if best.annotation:
         yield f"Annotation: {best.annotation}"
-    yield from _ranked("Reading", ((act_text(each.act), each.probability) for each in turn.understanding.readings))
+    yield from _ranked("Reading", ((act_text(each.act), each.probability) for each in turn.slu.readings))
     yield from _ranked("Belief", turn.belief)
     yield f"Action: {turn.reply.action}"
 
@@ -89,7 +89,7 @@ def picture(turn: Turn) -> Panel:
 
 
 def _stages(turn: Turn) -> Iterator[tuple[str, RenderableType]]:
-    best = turn.understanding.best
+    best = turn.slu.best
     yield "N-best", _ranking([(each.text, each.posterior) for each in turn.recognition.nbest])
     if network := confusion_network(turn.recognition):
         yield "Confusion\nnetwork", Columns(map(_bin, network), padding=(0, 2))
@@ -97,7 +97,7 @@ def _stages(turn: Turn) -> Iterator[tuple[str, RenderableType]]:
         yield "HVS tree", _grown(Tree("", hide_root=True, guide_style="dim"), branches(best.parse))
     if best.annotation:
         yield "Annotation", _text(best.annotation)
-    yield "Readings", _ranking([(act_text(each.act), each.probability) for each in turn.understanding.readings])
+    yield "Readings", _ranking([(act_text(each.act), each.probability) for each in turn.slu.readings])
     if turn.belief:
         yield "Belief", _ranking(turn.belief)
 

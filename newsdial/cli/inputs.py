@@ -3,20 +3,19 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, AnyStr
 
 from newsdial import models
 from newsdial.asr.hypotheses import Recognition
-from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
 from newsdial.language import phrase
-from newsdial.slu.acts import Act, ActType, ScoredAct, SluResult
 from newsdial.text import printable
 
 if TYPE_CHECKING:
-    from newsdial.conversation.conversation import Conversation, Turn
+    from newsdial.conversation.conversation import Conversation
     from newsdial.conversation.news_recogniser import NewsRecogniser
     from newsdial.sound import Sound
 
@@ -35,7 +34,7 @@ def lines(stream: IO[AnyStr], longest: int) -> Iterator[AnyStr]:
 
 
 def typed(text: str) -> Recognition:
-    return scored([(text, 1.0)])
+    return replace(scored([(text, 1.0)]), is_typed=True)
 
 
 def scored(alternatives: Sequence[tuple[str, float]]) -> Recognition:
@@ -60,13 +59,6 @@ def unsure(text: str) -> Recognition:
     return scored(alternatives)
 
 
-def wordless(reply: Reply) -> "Turn":
-    """A turn in which the user said nothing."""
-    from newsdial.conversation.conversation import Turn
-
-    return Turn(Recognition(()), SluResult("", (ScoredAct(Act(ActType.NONE), 0.0),)), reply)
-
-
 class SoundInput:
     """The recogniser, loaded only when the first sound comes."""
 
@@ -80,7 +72,8 @@ class SoundInput:
         return self.of_sound(Sound.read(path, LONGEST_UTTERANCE), conversation)
 
     def of_sound(self, sound: "Sound", conversation: "Conversation") -> Recognition:
-        self._recogniser = self._recogniser.adapted(conversation.newsroom.edition)
+        conversation.catch_up()
+        self._recogniser = self._recogniser.adapted(conversation.news.edition)
         return self._recogniser.recognise(sound, conversation.context)
 
     @cached_property

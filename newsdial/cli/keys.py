@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from newsdial.language import phrase
 from newsdial.slu.acts import Act, ActType, Slot
-from newsdial.voice.events import Event, Notice, Pressed, Typed
+from newsdial.voice.events import Control, Event, Notice, Pressed, Typed
 
 LONGEST_LINE = 1000
 _POLL = 0.02  # seconds
@@ -46,8 +46,8 @@ KEY_HELP = phrase("keys.help")
 _EVENTS: dict[str, Event] = {
     **{key: Pressed(Act(act)) for act, keys in _ACTS.items() for key in keys},
     **{str(n): Pressed(Act(ActType.READNEWS, (Slot("order", n),))) for n in range(1, 10)},
-    **dict.fromkeys(_ENTER, Pressed("listen")),
-    " ": Pressed("toggle"),
+    **dict.fromkeys(_ENTER, Pressed(Control.LISTEN)),
+    " ": Pressed(Control.TOGGLE),
     "?": Notice(KEY_HELP, halts=True),
 }
 
@@ -67,21 +67,21 @@ class Keyboard:
         if key.lower() == "t":
             self._line = ""
             self._echo("Type, then press Enter: ")
-            return Pressed("quiet")
+            return Pressed(Control.QUIET)
         return _EVENTS.get(key.lower(), Pressed(Act(ActType.STOP)))
 
     def _type(self, line: str, key: str) -> Event:
         if key in _ENTER or key in _ESCAPE:
             self._line = None
             self._echo("\n")
-            return Typed(line) if key in _ENTER and line.strip() else Pressed("listen")
+            return Typed(line) if key in _ENTER and line.strip() else Pressed(Control.LISTEN)
         if key in _BACKSPACE and line:
             self._line = line[:-1]
             self._echo("\b \b")
         elif len(key) == 1 and key.isprintable() and len(line) < LONGEST_LINE:
             self._line = line + key
             self._echo(key)
-        return Pressed("quiet")
+        return Pressed(Control.QUIET)
 
 
 @contextlib.contextmanager

@@ -1,28 +1,29 @@
-"""Starts the parts of a spoken conversation, runs its loop, and prints its transcript."""
+"""Starts the parts of a spoken conversation side by side, runs its loop, and keeps its transcript and log."""
 
 import gc
 import json
 import sys
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from queue import Empty
-from typing import BinaryIO
+from typing import TextIO
 
 from newsdial import models
 from newsdial.audio.devices import DeviceNames
 from newsdial.audio.sound_card import SoundCard
 from newsdial.cli.keys import Keyboard, reading_keys
-from newsdial.cli.options import open_from
+from newsdial.cli.options import open_from, print_aside
 from newsdial.cli.transcript import Transcript
-from newsdial.conversation.conversation import Conversation, Turn
+from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
+from newsdial.conversation.turn import Turn
 from newsdial.dialogue.reply import Action, Reply
-from newsdial.errors import Problem, explained
+from newsdial.errors import Problem
+from newsdial.files import open_log
 from newsdial.language import phrase
-from newsdial.settings import Settings, SettingsFile
+from newsdial.settings import SettingsFile
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice.loop import Loop, Stages, Threads
 
@@ -30,29 +31,34 @@ _SWITCH_INTERVAL = 0.001  # a reply passes between threads several times, and mu
 
 
 def launch(args: Namespace) -> None:
-    settings = _settings(args)
+    settings = SettingsFile(args.home / "settings.toml").read_or_usual()
+
+    def announce(text: str) -> None:
+        """Explains a wait before the loop has begun."""
+        print_aside(text)
+        with suppress(Problem):
+            card.announce(synthesiser.render(text, settings))
+
     with ExitStack() as stack:
         card = stack.enter_context(SoundCard(DeviceNames(settings.microphone, settings.loudspeaker)))
-        log = stack.enter_context(open_log(args.log))
+        log = stack.enter_context(open_log(args.log)) if args.log else None
         synthesiser = stack.enter_context(Synthesiser(args.home))
         opened = card.open()
+        if not (args.asr_model or models.RECOGNISER.is_whole()):
+            announce(phrase("download.first_start"))
         model = models.recogniser(args.asr_model)
-        threads = Threads(ThreadPoolExecutor(1), ThreadPoolExecutor(1), ThreadPoolExecutor(1))
-        threads.renderer.submit(synthesiser.render, "Hello.", settings)  # loads the voice
-        recogniser = threads.learner.submit(NewsRecogniser.load, model, args.home)
-        conversation = stack.enter_context(open_from(args))
-        stack.enter_context(threads.interpreter)  # it finishes saving before the conversation closes
+        dialogue, renderer, biasing, display = (
+            ThreadPoolExecutor(1, name) for name in ("dialogue", "renderer", "biasing", "display")
+        )
+        renderer.submit(synthesiser.render, phrase("greeting.again"), settings)  # loads the voice
+        recogniser = biasing.submit(NewsRecogniser.load, model, args.home)
+        conversation = stack.enter_context(open_from(args, announce))
+        for executor in (display, biasing, dialogue):  # they finish before the conversation closes
+            stack.enter_context(executor)
         stages = Stages(conversation, recogniser.result(), synthesiser, card)
-        loop = Loop(stages, threads, Screen(args, conversation, log), earcons=not args.no_earcons)
-        stack.callback(loop.end)
+        screen = Screen(args, conversation, log)
+        loop = Loop(stages, Threads(dialogue, renderer, biasing, display), screen, earcons=not args.no_earcons)
         _serve(loop, card, opened.notices + (phrase("keys.push_to_talk"),) * settings.push_to_talk)
-
-
-def _settings(args: Namespace) -> Settings:
-    try:
-        return SettingsFile(args.home / "settings.toml").read()
-    except Problem:
-        return Settings()  # the conversation reads them too, and says what is wrong
 
 
 def _serve(loop: Loop, card: SoundCard, notices: tuple[str, ...]) -> None:
@@ -62,29 +68,39 @@ def _serve(loop: Loop, card: SoundCard, notices: tuple[str, ...]) -> None:
     card.report_to(lambda report: loop.inbox.put(partial(loop.report, report)))
     loop.begin(notices)
     with reading_keys(lambda key: loop.inbox.put(lambda: loop.handle(keyboard.press(key)))):
-        while not loop.ended:
-            with suppress(Empty):
-                loop.inbox.get(timeout=0.5)()  # on Windows, Ctrl-C cannot end a wait that has no limit
-
-
-def open_log(path: Path | None) -> AbstractContextManager[BinaryIO | None]:
-    try:
-        return path.open("ab", buffering=0) if path else nullcontext()
-    except OSError as error:
-        raise Problem(phrase("log.cannot_open", path=path, cause=error.strerror)) from error
+        loop.run()
 
 
 class Screen:
-    def __init__(self, args: Namespace, conversation: Conversation, log: BinaryIO | None) -> None:
+    """The loop's `Display`. Other people's words are never logged, and are printed only to explain."""
+
+    def __init__(self, args: Namespace, conversation: Conversation, log: TextIO | None) -> None:
         self._transcript, self._explains = Transcript(args), args.explain
         self._conversation, self._log = conversation, log
+        self._waiting: Turn | None = None  # the last turn that had to wait for a download
+        self._is_wait_logged = True  # most waits end within a moment, and only their replies are logged
 
     def turn(self, turn: Turn) -> None:
-        self._record(turn)
-        if turn.reply.action != Action.IGNORE or self._explains:  # other people's talk is not for the screen
-            if turn.understanding.transcript:
-                self._transcript.user(turn)
+        is_ignored = turn.reply.action == Action.IGNORE and not turn.recognition.is_typed
+        if turn.slu.transcript and (self._explains or not is_ignored):
+            self._transcript.user(turn)
+        if is_ignored:
+            self._record(Turn.wordless(turn.reply))
+            return
+        self._record_wait()
+        if turn.reply.action == Action.WAIT:
+            self._waiting, self._is_wait_logged = turn, False
+        else:
+            self._record(turn)
             self.reply(turn.reply)
+
+    def resumed(self, reply: Reply) -> None:
+        if reply.action == Action.WAIT:
+            self._record_wait()
+        elif self._waiting:
+            self._record(replace(self._waiting, reply=reply))
+            self._is_wait_logged = True
+        self.reply(reply)
 
     def reply(self, reply: Reply) -> None:
         self._transcript.reply(reply)
@@ -92,13 +108,17 @@ class Screen:
     def notice(self, text: str) -> None:
         self._transcript.line(text)
 
-    def explain(self, error: Exception) -> str:
-        return explained(error)
+    def _record_wait(self) -> None:
+        if self._waiting and not self._is_wait_logged:
+            self._record(self._waiting)
+            self._is_wait_logged = True
 
     def _record(self, turn: Turn) -> None:
+        if not self._log or self._log.closed:
+            return
         try:
-            if self._log:
-                self._log.write(json.dumps(self._conversation.record(turn)).encode() + b"\n")
+            self._log.write(json.dumps(self._conversation.record(turn)) + "\n")
         except OSError as error:
-            self._log = None
+            with suppress(OSError):  # closing tries the line again
+                self._log.close()
             self.notice(phrase("log.cannot_write", cause=error.strerror))

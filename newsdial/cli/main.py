@@ -6,6 +6,8 @@ import io
 import os
 import sys
 import threading
+from pathlib import Path
+from types import ModuleType
 
 COMMANDS = {
     "talk": "hold a spoken conversation",
@@ -44,6 +46,8 @@ def _run(argv: list[str]) -> int:
     args = _parser(argv[0] if argv else "").parse_args(argv)
     if getattr(args, "plain", False):
         os.environ["NEWSDIAL_PLAIN"] = "1"  # for downloads, which any stage and any worker may start
+    if getattr(args, "diagnostics", None):
+        _log_to(args.diagnostics)
     status = int(args.run(args))
     sys.stdout.flush()
     return status
@@ -56,7 +60,7 @@ def _parser(first: str) -> argparse.ArgumentParser:
         epilog="With no command it talks, and opens chat where that cannot work. For options: newsdial COMMAND --help",
     )
     if not first or (first.startswith("-") and first not in ("-h", "--help")):
-        _load("start", parser)
+        parser.set_defaults(run=_load("talk", parser).run_or_chat)
         return parser
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, job in COMMANDS.items():
@@ -66,10 +70,23 @@ def _parser(first: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _load(name: str, parser: argparse.ArgumentParser) -> None:
+def _load(name: str, parser: argparse.ArgumentParser) -> ModuleType:
     module = importlib.import_module(f"newsdial.cli.{name}")
     module.add_arguments(parser)
     parser.set_defaults(run=module.run)
+    return module
+
+
+def _log_to(path: Path) -> None:
+    """Only newsdial's own loggers, which are never given words. Those of libraries hold addresses."""
+    import logging
+
+    from newsdial.files import open_log
+
+    handler = logging.StreamHandler(open_log(path))
+    handler.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(module)s: %(message)s"))
+    logging.getLogger("newsdial").addHandler(handler)
+    logging.getLogger("newsdial").setLevel(logging.INFO)
 
 
 def _accept_any_character() -> None:

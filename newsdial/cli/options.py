@@ -3,13 +3,14 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from newsdial.files import default_home
+from newsdial.text import printable
 
 if TYPE_CHECKING:
     from newsdial.conversation.conversation import Conversation
@@ -48,8 +49,10 @@ def add_conversation_options(parser: ArgumentParser) -> None:
     add_home_option(parser)
     add_model_option(parser)
     parser.add_argument("--decoder", choices=DECODERS, default="hvs", type=str.lower, help="what finds the meaning")
-    parser.add_argument("--policy", choices=("rules", "learned"), default="learned", help="what decides when to ask")
+    parser.add_argument("--policy", choices=("rules", "learned"), default="rules", help="what decides when to ask")
     parser.add_argument("--explain", action="store_true", help="show the reasoning behind each turn")
+    about = "append what each part does, and when, to this file; it holds no speech"
+    parser.add_argument("--diagnostics", type=path, metavar="FILE", help=about)
     add_plain_option(parser)
     parser.set_defaults(or_sample=False)
 
@@ -69,15 +72,19 @@ def moment(text: str) -> datetime:
     return time if time.tzinfo else time.astimezone()
 
 
+def print_aside(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
 @contextmanager
-def open_from(args: Namespace) -> Iterator["Conversation"]:
+def open_from(args: Namespace, announce: Callable[[str], object] = print_aside) -> Iterator["Conversation"]:
     """With `args.or_sample`, a listener who has no news and can get none is given the sample edition."""
-    with _open(args, args.sample) as conversation:
+    with _open(args, args.sample, announce) as conversation:
         if args.sample or args.feed or not args.or_sample or _has_news(conversation):
             yield conversation
             return
     print("I have no news stored and could fetch none. Check the network, or run newsdial doctor.", file=sys.stderr)
-    with _open(args, sample=True) as conversation:
+    with _open(args, True, announce) as conversation:
         yield conversation
 
 
@@ -85,15 +92,17 @@ def _has_news(conversation: "Conversation") -> bool:
     if not conversation.newsroom.edition.outlets:
         print("Fetching the news.", file=sys.stderr)
         conversation.newsroom.wait_for_news(_FIRST_NEWS_WAIT)
+        conversation.catch_up()
     return bool(conversation.newsroom.edition.outlets)
 
 
-def _open(args: Namespace, sample: bool) -> AbstractContextManager["Conversation"]:
+def _open(args: Namespace, sample: bool, announce: Callable[[str], object]) -> AbstractContextManager["Conversation"]:
     from newsdial.conversation.conversation import Options, open_conversation
+    from newsdial.slu.decoder import load_decoder
 
-    options = Options(args.home, tuple(args.feed), sample, args.now, args.asr_model, args.policy)
+    options = Options(args.home, tuple(args.feed), sample, args.now, args.policy)
     if args.decoder == "hvs":
-        return open_conversation(options)
+        return open_conversation(options, load_decoder(args.home, announce))
     from newsdial.lab.chatting import load
 
     return open_conversation(options, load(args.decoder, args.home))

@@ -24,5 +24,5 @@ def run(args: Namespace) -> int:
             recognition = inputs.SoundInput(args.asr_model, args.home).of_file(args.audio, conversation)
         else:
             recognition = inputs.unsure(text) if "|" in text else inputs.typed(text)
-        Transcript(args).reasoning(conversation.prepare(recognition))
+        Transcript(args).reasoning(conversation.plan(recognition))
     return 0

@@ -14,7 +14,8 @@ from newsdial.dialogue.reply import Action, Line, Reply
 from newsdial.errors import Problem, explained
 
 if TYPE_CHECKING:
-    from newsdial.conversation.conversation import Conversation, Turn
+    from newsdial.conversation.conversation import Conversation
+    from newsdial.conversation.turn import Turn
 
 LONGEST_REQUEST = 1_000_000  # bytes
 _KINDS = ("text", "audio", "nbest", "reset")
@@ -29,15 +30,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    hearing, transcript = inputs.SoundInput(args.asr_model, args.home), Transcript(args, sys.stderr)
+    from newsdial.conversation.turn import Turn
+
+    sound_input, transcript = inputs.SoundInput(args.asr_model, args.home), Transcript(args, sys.stderr)
     with _claim_standard_output() as out, open_from(args) as conversation:
         for line in inputs.lines(sys.stdin.buffer, LONGEST_REQUEST):
             try:
-                turn = _answer(_request(line), conversation, hearing)
+                turn = _answer(_request(line), conversation, sound_input)
                 record = conversation.record(turn)
                 transcript.reasoning(turn)
             except Exception as error:  # the caller is waiting for a line, so even a bug must yield one
-                record = conversation.record(inputs.wordless(Reply(Action.ERROR, (Line(explained(error)),))))
+                record = conversation.record(Turn.wordless(Reply(Action.ERROR, (Line(explained(error)),))))
             print(json.dumps(record), file=out, flush=True)
     return 0
 
@@ -62,17 +65,19 @@ def _request(line: bytes) -> tuple[str, Any]:
     return kinds[0], request[kinds[0]]
 
 
-def _answer(request: tuple[str, Any], conversation: "Conversation", hearing: inputs.SoundInput) -> "Turn":
+def _answer(request: tuple[str, Any], conversation: "Conversation", sound_input: inputs.SoundInput) -> "Turn":
+    from newsdial.conversation.turn import Turn
+
     match request:
         case "text", str(text):
             return conversation.answer(inputs.typed(text))
         case "audio", str(path) if "\0" not in path:
-            return conversation.answer(hearing.of_file(Path(path), conversation))
+            return conversation.answer(sound_input.of_file(Path(path), conversation))
         case "nbest", list(pairs):
             return conversation.answer(inputs.scored([_alternative(pair) for pair in pairs]))
         case "reset", True:
             conversation.reset()
-            return inputs.wordless(Reply(Action.RESET, (Line("This is a new conversation."),)))
+            return Turn.wordless(Reply(Action.RESET, (Line("This is a new conversation."),)))
     raise Problem(_USAGE)
 
 

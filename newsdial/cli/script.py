@@ -27,20 +27,20 @@ def run(args: Namespace) -> int:
     from newsdial.cli.script_runner import ScriptRunner, open_synthetic_user
 
     args.sample = args.sample or not (args.feed or args.home)
-    with open_synthetic_user(SoundInput(args.asr_model, args.home)) if args.spoken else nullcontext() as speaker:
-        player = ScriptRunner(Transcript(args), speaker)
-        passed = sum(_passes(file, player, args) for file in args.files)
-    player.transcript.line(f"Scripts: {passed} passed, {len(args.files) - passed} failed")
+    with open_synthetic_user(SoundInput(args.asr_model, args.home)) if args.spoken else nullcontext() as user:
+        runner = ScriptRunner(Transcript(args), user)
+        passed = sum(_passes(file, runner, args) for file in args.files)
+    runner.transcript.line(f"Scripts: {passed} passed, {len(args.files) - passed} failed")
     return int(passed < len(args.files))
 
 
-def _passes(file: Path, player: "ScriptRunner", args: Namespace) -> bool:
-    player.transcript.line(f"Script {file}")
+def _passes(file: Path, runner: "ScriptRunner", args: Namespace) -> bool:
+    runner.transcript.line(f"Script {file}")
     try:
         with TemporaryDirectory(prefix="newsdial-script-", ignore_cleanup_errors=True) as scratch:
-            faults = player.play(read_script(file), Namespace(**vars(args) | {"home": args.home or Path(scratch)}))
+            faults = runner.play(read_script(file), Namespace(**vars(args) | {"home": args.home or Path(scratch)}))
             complaints = [f"{file}:{line}: {fault}" for line, fault in faults]
     except Problem as problem:
         complaints = [str(problem)]
-    player.transcript.line("\n".join([*complaints, "Failed.\n" if complaints else "Passed.\n"]))
+    runner.transcript.line("\n".join([*complaints, "Failed.\n" if complaints else "Passed.\n"]))
     return not complaints

@@ -13,7 +13,7 @@ from newsdial.cli import inputs
 from newsdial.cli.options import moment
 from newsdial.errors import Problem
 from newsdial.files import numbered_lines
-from newsdial.text import words
+from newsdial.text import holds, words
 
 Record = dict[str, Any]  # a reply of the pipe command
 
@@ -38,11 +38,6 @@ def unmet(expectations: tuple[Expectation, ...], record: Record) -> list[tuple[i
         if not check(each.text, stories if each.keyword == "story" else record[key]):
             faults.append((each.line, f"expected {each.keyword}: {each.text}, but {_found(key, record)}"))
     return faults
-
-
-def holds(text: str, part: str) -> bool:
-    """Whole words in a row, whatever their case and punctuation."""
-    return f" {' '.join(words(part))} " in f" {' '.join(words(text))} "
 
 
 def _is(wanted: str, found: object) -> bool:

@@ -12,14 +12,16 @@ import numpy as np
 
 from newsdial import models
 from newsdial.asr.hypotheses import Recognition
-from newsdial.cli.inputs import SoundInput, wordless
+from newsdial.cli.inputs import SoundInput
 from newsdial.cli.options import open_from
-from newsdial.cli.script_format import Expectation, Run, Step, holds, unmet
+from newsdial.cli.script_format import Expectation, Run, Step, unmet
 from newsdial.cli.transcript import Transcript
-from newsdial.conversation.conversation import Conversation, Turn
+from newsdial.conversation.conversation import Conversation
+from newsdial.conversation.turn import Turn
 from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.settings import Settings
 from newsdial.sound import Sound
+from newsdial.text import holds
 from newsdial.tts.synthesiser import Synthesiser, open_voice
 from newsdial.tts.voices import SYSTEM, Voice
 
@@ -32,20 +34,20 @@ Fault = tuple[int, str]  # a line of the script, and what was amiss there
 @dataclass(frozen=True)
 class SyntheticUser:
     synthesiser: Synthesiser
-    hearing: SoundInput
+    sound_input: SoundInput
 
     def say(self, text: str) -> Sound:
         said = self.synthesiser.render(text, _MANNER)
         return Sound(np.pad(said.samples, round(_LEAD_IN * said.rate)), said.rate)
 
     def heard(self, text: str, conversation: Conversation) -> Recognition:
-        return self.hearing.of_sound(self.say(text), conversation)
+        return self.sound_input.of_sound(self.say(text), conversation)
 
 
 @contextmanager
-def open_synthetic_user(hearing: SoundInput) -> Iterator[SyntheticUser]:
+def open_synthetic_user(sound_input: SoundInput) -> Iterator[SyntheticUser]:
     with TemporaryDirectory() as home, Synthesiser(Path(home), _open_steady) as synthesiser:
-        yield SyntheticUser(synthesiser, hearing)
+        yield SyntheticUser(synthesiser, sound_input)
 
 
 def _open_steady(name: str) -> Voice:
@@ -59,22 +61,23 @@ def _open_steady(name: str) -> Voice:
 @dataclass(frozen=True)
 class ScriptRunner:
     transcript: Transcript
-    speaker: SyntheticUser | None  # None when the turns are typed
+    user: SyntheticUser | None  # None when the turns are typed
 
     def play(self, runs: Sequence[Run], args: Namespace) -> Iterator[Fault]:
         for run in runs:
             args = _arguments(run, args)
             with open_from(args) as conversation:
-                yield from self._judge(run.steps[0], wordless(conversation.opening()), conversation)
+                yield from self._judge(run.steps[0], Turn.wordless(conversation.opening()), conversation)
                 for step in run.steps[1:]:
                     yield from self._judge(step, self._turn(step, conversation), conversation)
                 args.now = conversation.now()
 
     def _turn(self, step: Step, conversation: Conversation) -> Turn:
         if not step.recognition:
-            return wordless(conversation.aside() or Reply(Action.IGNORE))
-        heard = self.speaker.heard(step.voiced, conversation) if self.speaker and step.voiced else step.recognition
-        turn = conversation.commit(conversation.prepare(heard)) if step.interruption else conversation.answer(heard)
+            conversation.catch_up()
+            return Turn.wordless(conversation.aside() or Reply(Action.IGNORE))
+        heard = self.user.heard(step.voiced, conversation) if self.user and step.voiced else step.recognition
+        turn = conversation.take(heard) if step.interruption else conversation.answer(heard)
         self.transcript.user(turn)
         return turn
 
@@ -84,8 +87,8 @@ class ScriptRunner:
         played = _lines_played(turn.reply, step.interruption)
         if step.interruption and played is None:
             yield step.interruption.line, f"the reply has no such sentence to interrupt. It was: {turn.reply.text}"
-        elif played is not None and turn.reply.action != Action.IGNORE and (step.interruption or not step.recognition):
-            conversation.played(Progress(played))
+        elif played is not None and (step.interruption or not step.recognition):
+            conversation.played(turn.reply, Progress(played))
         self.transcript.reply(replace(turn.reply, lines=turn.reply.lines[:played]))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 from newsdial.text import printable
 
 if TYPE_CHECKING:
-    from newsdial.conversation.conversation import Turn
+    from newsdial.conversation.turn import Turn
     from newsdial.dialogue.reply import Reply
 
 PROMPT = "You: "
@@ -24,7 +24,7 @@ class Transcript:
         self._typeset = self._out.isatty() and not args.plain
 
     def user(self, turn: "Turn") -> None:
-        self.line(PROMPT + turn.understanding.transcript)
+        self.line(PROMPT + turn.slu.transcript)
         self.reasoning(turn)
 
     def reasoning(self, turn: "Turn") -> None:

@@ -1,182 +1,253 @@
-"""One conversation, behind every front: it understands, plans, and keeps what a turn changed."""
+"""One conversation, behind every front. Planning a turn is pure; committing it stores it and starts its effects."""
 
+import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from newsdial.asr.hypotheses import Recognition
+from newsdial.conversation.downloads import Downloads
 from newsdial.conversation.profile_store import ProfileStore
+from newsdial.conversation.turn import Turn, record_of
 from newsdial.dialogue import manager
+from newsdial.dialogue.addressee import AcousticCues, UtteranceKind, classify
 from newsdial.dialogue.announcements import greet, mention
 from newsdial.dialogue.clarification import paraphrase
+from newsdial.dialogue.effects import Download, FetchArticle, FetchBulletin, ForgetFetched
+from newsdial.dialogue.nlg import as_lines, say
 from newsdial.dialogue.policy import LearnedPolicy, Policy, RulePolicy
-from newsdial.dialogue.progress import advance
-from newsdial.dialogue.registry import NEEDS_NEWS
-from newsdial.dialogue.reply import Action, Line, Progress, Reply
+from newsdial.dialogue.progress import advance, owing
+from newsdial.dialogue.reply import Action, Lines, Progress, Reply
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.errors import Problem
+from newsdial.language import phrase
 from newsdial.names import Name
-from newsdial.news.edition import Edition
+from newsdial.news.edition import Edition, NewsSnapshot
 from newsdial.news.newsroom import Newsroom
-from newsdial.sentences import split_sentences
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context, Decoder, ScoredAct, SluResult
 from newsdial.slu.decoder import load_decoder
 from newsdial.tts.normalisation import Normaliser
 
-# Seconds to wait for a refresh under way, when the stored news is stale and when there is none.
-_STALE_WAIT, _EMPTY_WAIT = 1.5, 8.0
+MOMENT = 0.7  # seconds; people take a longer silence for trouble, so a wait that lasts this long is explained
+_MOST_DOWNLOADS = 8
 
-
-@dataclass(frozen=True)
-class Turn:
-    recognition: Recognition
-    understanding: SluResult
-    reply: Reply
-    belief: tuple[tuple[str, float], ...] = ()
-    before: State = field(default_factory=State, repr=False)
-    after: State = field(default_factory=State, repr=False)
+_log = logging.getLogger(__name__)
 
 
 class Conversation:
+    """Owns the dialogue's state, and the news that it is about. For use on one thread; `state` may be read on any.
+
+    A front that can wait calls `take` or `answer`. The live loop calls their steps, and never waits for a download.
+    """
+
     def __init__(
         self,
         home: Path,
         newsroom: Newsroom,
-        keeper: ProfileStore,
+        profile: ProfileStore,
+        downloads: Downloads,
         decoder: Decoder,
         policy: Policy,
         now: Callable[[], datetime],
     ) -> None:
-        self.home, self.newsroom, self.now = home, newsroom, now
-        self._keeper, self._decoder, self._policy = keeper, decoder, policy
+        self.home, self.newsroom, self.downloads, self.now = home, newsroom, downloads, now
+        self._profile, self._decoder, self._policy = profile, decoder, policy
         self._normaliser = Normaliser(home)
-        self._state = self._before_last = keeper.recall()
-        self._learned: Edition | None = None
-        self._learn_names()
+        self.state = profile.synced(State())
+        self.news = newsroom.snapshot
+        self._learn_names(self.news.edition)
 
     @property
     def settings(self) -> Settings:
-        return self._state.preferences.settings
+        return self.state.preferences.settings
 
     @property
     def context(self) -> Context:
-        return self._state.context
+        return self.state.context
 
-    def opening(self) -> Reply:
-        self._become(greet(self._turn_context()))
-        reply = self._state.last_reply.reply
-        return replace(reply, lines=reply.lines + self.notices())
+    # Planning, which changes nothing and may be thrown away.
 
     def understand(self, recognition: Recognition, context: Context | None = None) -> SluResult:
-        self._learn_names()
         return self._decoder.decode(recognition, context or self.context)
 
-    def prepare(self, recognition: Recognition) -> Turn:
-        """Plans a turn and changes nothing, so it can be done early and thrown away."""
-        return self.plan(recognition, self.understand(recognition))
+    def plan(
+        self,
+        recognition: Recognition,
+        slu: SluResult | None = None,
+        cues: AcousticCues | None = None,
+        replaces: Turn | None = None,
+    ) -> Turn:
+        """With `replaces`, it is planned as if that turn, the last one, had not been taken."""
+        before = replaces.taken_back(self.state) if replaces else self.state
+        slu = slu or self.understand(recognition, before.context)
+        kind, served = classify(slu, before, cues)
+        turn = Turn(recognition, slu, Reply(Action.IGNORE), kind, cues, replaces, self.state, before, before)
+        if kind in (UtteranceKind.REQUEST, UtteranceKind.SIDE_TALK):
+            turn = replace(turn, completeness=served.completeness)
+        if kind != UtteranceKind.REQUEST:
+            refusal = say("manners.only_news") if recognition.is_typed and slu.transcript else ()
+            return replace(turn, reply=Reply(Action.IGNORE, refusal))
+        ctx = replace(self._context(before), transcript=slu.transcript, typed=recognition.is_typed)
+        after = manager.step(ctx, served, self._policy)
+        confirmation = tuple(line for line in after.owed if line not in before.owed and after.changes != before.changes)
+        if replaces and (change := replaces.change) and not change.holds_in(after.preferences):
+            after = owing(after, as_lines(change.undone))
+        belief = tuple((paraphrase(ctx, act), chance) for act, chance in after.belief.goals)
+        return replace(turn, reply=after.last_reply.reply, after=after, confirmation=confirmation, belief=belief)
 
-    def command(self, act: Act) -> Turn:
-        return self.plan(Recognition.of([("", 1.0)]), SluResult("", (ScoredAct(act, 1.0),)))
+    def plan_act(self, act: Act) -> Turn:
+        """For a key, which needs no understanding."""
+        return self.plan(Recognition.typed(""), SluResult("", (ScoredAct(act, 1.0),)))
 
-    def plan(self, recognition: Recognition, understanding: SluResult) -> Turn:
-        if understanding.best.act.type in NEEDS_NEWS:
-            self.newsroom.wait_for_news(_STALE_WAIT if self.newsroom.edition.outlets else _EMPTY_WAIT)
-        typed = [hypothesis.posterior for hypothesis in recognition.nbest] == [1.0]
-        ctx = replace(self._turn_context(), transcript=understanding.transcript, typed=typed)
-        after, reply = manager.step(ctx, understanding, self._policy)
-        goals = after.belief.goals if after is not ctx.state else ()
-        belief = tuple((paraphrase(ctx, act), chance) for act, chance in goals)
-        return Turn(recognition, understanding, reply, belief, ctx.state, after)
+    # Committing.
 
     def commit(self, turn: Turn) -> Turn:
-        """Makes a prepared turn real, and gives the turn to play. A change is confirmed only once it is on disk."""
-        if turn.before is not self._state:
-            turn = self.plan(turn.recognition, turn.understanding)
-        self._before_last = self._state
-        try:
-            self._become(turn.after)
-        except Problem as problem:
-            self._state = self._turn_context().with_state(halted=True).tell(Action.ERROR, _lines(str(problem)))
-            return replace(turn, reply=self._state.last_reply.reply, after=self._state)
-        if turn.reply.action == Action.READ and turn.reply.stories:
-            self.newsroom.prefetch(turn.reply.stories[0])
+        """Makes a planned turn real, and gives the turn to play. A change is confirmed only once it is on disk."""
+        self.sync()
+        if turn.planned_on is not self.state:
+            turn = self.plan(turn.recognition, turn.slu, turn.cues, turn.replaces)
+        if turn.kind == UtteranceKind.REQUEST:
+            turn = replace(turn, reply=self._enact(turn.after), after=self.state, replaces=None)
+        _log.info("committed %s as %s, at %.2f", turn.slu.best.act.type, turn.reply.action, turn.slu.best.probability)
         return turn
 
-    def retract(self) -> None:
-        """Takes back the last turn, because the speaker had not finished."""
-        self._become(self._before_last)
+    def resume(self) -> Reply | None:
+        """The reply to the request that waits for a download, or a reminder of that; None if no request does."""
+        self.sync()
+        return self._enact(manager.resume(self._context(self.state), wait)) if (wait := self.state.awaited) else None
 
-    def played(self, progress: Progress) -> None:
-        self._become(advance(self._state, progress))
+    def suspend(self) -> None:
+        """Sets aside any request that waits for a download, until "carry on"."""
+        if self.state.awaited:
+            self._become(replace(self.state, halted=True))
 
-    def answer(self, recognition: Recognition) -> Turn:
-        """A whole turn, counted as heard to its end."""
-        turn = self.commit(self.prepare(recognition))
-        if turn.reply.action in (Action.IGNORE, Action.STOP):
-            return turn
-        self.played(Progress(len(turn.reply.lines)))
-        return replace(turn, reply=replace(turn.reply, lines=self.notices() + turn.reply.lines))
+    def opening(self) -> Reply:
+        return self._enact(greet(self._context(self.state)))
 
     def aside(self) -> Reply | None:
-        """Something to say at a quiet moment. Never after "stop", nor while a question waits."""
-        if self._state.halted or self._state.question:
+        """Something to say at a quiet moment. Never after "stop", nor while a question or a request waits."""
+        self.sync()
+        if self.state.halted or self.state.question or self.state.wait:
             return None
-        ctx, news = mention(self._turn_context())
-        if not (lines := self.notices() + news):
-            return None
-        self._become(ctx.tell(Action.ASIDE, lines))
-        return self._state.last_reply.reply
+        ctx, news = mention(self._context(self.state))
+        lines = self._notices() + news
+        return self._enact(ctx.tell(Action.ASIDE, lines)) if lines else None
 
-    def notices(self) -> tuple[Line, ...]:
-        """Faults that the listener has yet to be told of."""
-        return tuple(line for notice in (*self._keeper.notices(), *self.newsroom.notices()) for line in _lines(notice))
+    def played(self, reply: Reply, progress: Progress) -> None:
+        """Progress in any reply but the last comes too late to count."""
+        if reply is self.state.last_reply.reply:
+            self._become(advance(self.state, progress))
 
     def change_settings(self, **changes: Any) -> None:
-        self._become(
-            self._turn_context().with_state(preferences=self._state.preferences.with_settings(**changes)).state
-        )
+        self._become(replace(self.state, preferences=self.state.preferences.with_settings(**changes)))
 
     def reset(self) -> None:
-        self._become(State(self._state.preferences, hints=self._state.hints))
+        self.sync()
+        self._become(State(self.state.preferences, hints=self.state.hints))
+
+    # What happens outside the dialogue.
+
+    def sync(self) -> None:
+        """Takes in what other instances have stored, and what downloads have brought."""
+        self.state = self._profile.synced(self.state)
+        for result in self.downloads.collect():
+            download = result.download
+            is_for_saving = download in self.state.preferences.missing_articles
+            if isinstance(download, FetchArticle) and is_for_saving and not result.article:
+                self.newsroom.notices.add(phrase("profile.summary_only", title=download.story.title))
+            self._become(manager.with_result(self.state, result))
+
+    def adopt(self, news: NewsSnapshot) -> None:
+        """From now on the dialogue is about this news, and the decoder knows its names."""
+        if news.edition is not self.news.edition:
+            self._learn_names(news.edition)
+        self.news = news
+
+    # Whole turns, for a front that can wait.
+
+    def take(self, recognition: Recognition, meanwhile: Callable[[Reply], object] = lambda _: None) -> Turn:
+        """Waits for what the turn downloads. If that is slow, `meanwhile` is given a reply that explains."""
+        self.catch_up()
+        turn = self.commit(self.plan(recognition))
+        while turn.reply.action == Action.WAIT and (wait := self.state.awaited):
+            if not self.downloads.wait([wait.download], MOMENT):
+                meanwhile(turn.reply)
+                self._wait_for({wait.download})
+            self.catch_up()
+            turn = replace(turn, reply=self.resume() or turn.reply, after=self.state)
+        self._wait_for(self.state.preferences.missing_articles)  # the front may close after this turn
+        self.sync()
+        return turn
+
+    def answer(self, recognition: Recognition, meanwhile: Callable[[Reply], object] = lambda _: None) -> Turn:
+        """The same, counted as heard to its end."""
+        turn = self.take(recognition, meanwhile)
+        self.played(turn.reply, Progress(len(turn.reply.lines)))
+        return turn
+
+    def catch_up(self) -> None:
+        self.sync()
+        self.adopt(self.newsroom.snapshot)
 
     def record(self, turn: Turn) -> dict[str, Any]:
-        """A turn as other programs see it."""
-        reading, reply = turn.understanding.best, turn.reply
-        return {
-            "heard": turn.understanding.transcript,
-            "act": reading.act.type,
-            "confidence": round(reading.probability, 4),
-            "annotation": reading.annotation,
-            "slots": [asdict(slot) for slot in reading.act.slots],
-            "action": reply.action,
-            "stories": [{"title": s.title, "source": s.outlet, "link": s.link} for s in reply.stories],
-            "say": reply.text,
-            "spoken": " ".join(
-                line.text if line.letters else self._normaliser.spoken(line.text) for line in reply.lines
-            ),
-        }
+        """Safe on any thread."""
+        return record_of(turn, self._normaliser)
 
-    def _turn_context(self) -> TurnContext:
-        return TurnContext(self._state, self.newsroom, self.newsroom.edition, self._normaliser, self.now())
+    def _wait_for(self, downloads: Collection[Download]) -> None:
+        while not self.downloads.wait(downloads, MOMENT):  # on Windows, Ctrl-C cannot end a wait that has no limit
+            pass
+
+    def _enact(self, state: State) -> Reply:
+        """Stores the state, starts its effects, and opens its reply with any fault that has yet to be told."""
+        old, effects = self.state, state.effects
+        try:
+            if ForgetFetched() in effects:
+                self.downloads.cancel_unless(())
+                self.newsroom.forget_fetched()
+            self._become(replace(state, effects=()))
+        except Problem as problem:
+            self.state = self._context(old).with_state(halted=True).tell(Action.ERROR, as_lines(str(problem)))
+        else:
+            for effect in effects:
+                if not isinstance(effect, ForgetFetched):
+                    self.downloads.start(effect)
+        for_now = say("profile.not_lasting") if self._profile.will_lose(old, self.state) else ()
+        self.state = owing(self.state, self._notices() + for_now)
+        return self.state.last_reply.reply
 
     def _become(self, state: State) -> None:
-        self._keeper.keep(self._state, state, self.now())
-        self._state = state
+        self._profile.keep(self.state, state, self.now())
+        self.state = state
+        self._cancel_unwanted()
 
-    def _learn_names(self) -> None:
-        if (edition := self.newsroom.edition) is not self._learned:
-            self._decoder.learn_names((*(Name("MAGAZINE", outlet) for outlet in edition.outlets), *edition.names))
-            self._learned = edition
+    def _cancel_unwanted(self) -> None:
+        """A download goes on for a request that waits, for a saved story, and for the story being read."""
+        state, wait = self.state, self.state.awaited
+        wanted: set[Download] = {*state.preferences.missing_articles}
+        if wait:
+            wanted.add(wait.download)
+        if state.story and not state.halted:
+            wanted.add(FetchArticle(state.story))
+        self.downloads.cancel_unless(wanted)
+        if not (wait and isinstance(wait.download, FetchBulletin)):
+            self.newsroom.recordings.cancel_unless(state.track.recording if state.track else None)
 
+    def _notices(self) -> Lines:
+        lines = (line for notice in self.newsroom.notices.drain() for line in as_lines(notice))
+        return tuple(replace(line, must_hear=True) for line in lines)
 
-def _lines(text: str) -> tuple[Line, ...]:
-    return tuple(Line(sentence, opens="" if n else "paragraph") for n, sentence in enumerate(split_sentences(text)))
+    def _context(self, state: State) -> TurnContext:
+        return TurnContext(state, self.newsroom, self.news, self._normaliser, self.now())
+
+    def _learn_names(self, edition: Edition) -> None:
+        self._decoder.learn_names((*(Name("MAGAZINE", outlet) for outlet in edition.outlets), *edition.names))
 
 
 @dataclass(frozen=True)
@@ -185,19 +256,23 @@ class Options:
     feeds: tuple[str, ...] = ()
     sample: bool = False
     now: datetime | None = None
-    asr_model: Path | None = None
-    policy: str = "learned"
+    policy: str = "rules"
 
 
 @contextmanager
-def open_conversation(options: Options, decoder: Decoder | None = None) -> Iterator[Conversation]:
+def open_conversation(
+    options: Options, decoder: Decoder | None = None, executor: Executor | None = None
+) -> Iterator[Conversation]:
+    """`executor` runs the downloads."""
     now = _clock(options.now)
     policy = LearnedPolicy.read() if options.policy == "learned" else RulePolicy()
     with (
         Newsroom.open(options.home, options.feeds, options.sample, now) as newsroom,
-        closing(ProfileStore(options.home, newsroom)) as keeper,
+        closing(ProfileStore(options.home, newsroom)) as profile,
+        closing(Downloads(newsroom, executor or ThreadPoolExecutor(_MOST_DOWNLOADS, "download"))) as downloads,
     ):
-        yield Conversation(options.home, newsroom, keeper, decoder or load_decoder(options.home), policy, now)
+        decoder = decoder or load_decoder(options.home, newsroom.notices.add)
+        yield Conversation(options.home, newsroom, profile, downloads, decoder, policy, now)
 
 
 def _clock(start: datetime | None) -> Callable[[], datetime]:

@@ -1,5 +1,6 @@
 """Tells the recogniser what the decoder can understand, what is in the news and where the dialogue stands."""
 
+import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +12,11 @@ from newsdial.asr.biasing import MOST_STORIES, SUBJECT, BiasLists, Requests, Sub
 from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.recogniser import Recogniser, Stream, recognise
 from newsdial.asr.vosk.dual_decoding import VoskRecogniser
+from newsdial.errors import Problem, explained
 from newsdial.language import word_list
 from newsdial.names import Name
-from newsdial.news.edition import Edition
+from newsdial.news.edition import Edition, NewsSnapshot
+from newsdial.news.newsroom import Newsroom
 from newsdial.news.stories import Query
 from newsdial.slu.acts import ActType, Context
 from newsdial.slu.grammar.phrasings import read_phrasings
@@ -48,7 +51,11 @@ class Repertoire:
         self._classes = class_names(home)
         self._function_words = words_in_file("function-words.txt")
         self._sentences: Counter[Words] = Counter()
-        for (act, sentence), count in read_phrasings(home).sentences(_SAMPLES).items():
+        try:
+            phrasings = read_phrasings(home)
+        except Problem:  # the decoder meets the same mistake, and names it
+            phrasings = read_phrasings(None)
+        for (act, sentence), count in phrasings.sentences(_SAMPLES).items():
             tokens = tuple(_OPEN.get(token, token) for token in sentence)
             self._sentences[tokens] += count * _EMPHASIS if act in _EVERYDAY else count
 
@@ -97,6 +104,24 @@ class NewsRecogniser:
 
     def recognise(self, sound: Sound, context: Context) -> Recognition:
         return recognise(self.recogniser, sound, turn_bias(context))
+
+
+class NewsLearner:
+    """Keeps a recogniser adapted to the newsroom's latest edition. Safe on several threads."""
+
+    def __init__(self, newsroom: Newsroom, recogniser: NewsRecogniser) -> None:
+        self._newsroom, self._recogniser = newsroom, recogniser
+        self._lock = threading.Lock()
+
+    def latest(self) -> tuple[NewsSnapshot, NewsRecogniser]:
+        """Slow if the edition is new. If it cannot be learned, that is told, and the news still comes."""
+        with self._lock:
+            news = self._newsroom.snapshot
+            try:
+                self._recogniser = self._recogniser.adapted(news.edition)
+            except Exception as error:
+                self._newsroom.notices.add(explained(error))
+            return news, self._recogniser
 
 
 def turn_bias(context: Context) -> TurnBias:

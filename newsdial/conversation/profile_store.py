@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from newsdial.database import is_lasting, open_store
+from newsdial.database import erase_deleted, is_lasting, open_store
 from newsdial.dialogue.reply import Line, Recording
 from newsdial.dialogue.state import Preferences, Saved, State, Track
 from newsdial.errors import Problem
@@ -30,13 +30,21 @@ _HEARD_KEPT = timedelta(days=45)  # longer than any story is offered
 
 
 class ListenerDatabase:
+    """Topics, saved stories, what was heard, hints and the bookmark, in SQLite. For use on one thread at a time."""
+
     def __init__(self, path: Path, notify: Callable[[str], None]) -> None:
         self._store = open_store(path, MIGRATIONS, notify)
         self._store.execute("PRAGMA wal_autocheckpoint = 50")  # pages; the usual log would dwarf so small a store
         self.lasts = is_lasting(self._store)
+        self._data_version: int | None = None
 
     def close(self) -> None:
         self._store.close()
+
+    def has_changed(self) -> bool:
+        """Whether another connection has written since this was last asked. True the first time."""
+        last, self._data_version = self._data_version, self._store.execute("PRAGMA data_version").fetchone()[0]
+        return bool(last != self._data_version)
 
     def recall(self) -> State:
         rows = self._store.execute
@@ -65,6 +73,8 @@ class ListenerDatabase:
                 self._keep_bookmark(old.bookmark, new.bookmark)
                 for hint in new.hints.items() - old.hints.items():
                     self._store.execute("REPLACE INTO hints VALUES (?, ?)", hint)
+            if old.heard and not new.heard:
+                erase_deleted(self._store)
         except sqlite3.Error as error:
             raise Problem(phrase("profile.cannot_save", cause=error)) from error
 
@@ -78,10 +88,10 @@ class ListenerDatabase:
         if old.saved is not new.saved:
             for kept in set(old.saved) - set(new.saved):
                 write("DELETE FROM saved WHERE id = ?", [kept.story.id])
-            for kept in set(new.saved) - set(old.saved):
-                write(
-                    "REPLACE INTO saved VALUES (?, ?, ?)", (kept.story.id, _json(kept.story), "\n".join(kept.article))
-                )
+            articles = {kept.story.id: kept.article for kept in old.saved}
+            for kept in (kept for kept in new.saved if articles.get(kept.story.id) != kept.article):
+                upsert = "INSERT INTO saved VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET article = excluded.article"
+                write(upsert, (kept.story.id, _json(kept.story), "\n".join(kept.article)))
 
     def _keep_heard(self, old: frozenset[str], new: frozenset[str], now: datetime) -> None:
         if old is new:
@@ -121,49 +131,62 @@ def _track_from(story_text: str, track_text: str) -> Track | None:
 
 
 class ProfileStore:
+    """Keeps the lasting parts of the dialogue's state: in the listener's database, the settings and the subscriptions.
+
+    Only differences are written, and `synced` reads those of others, so several instances can share a home.
+    """
+
     def __init__(self, home: Path, newsroom: Newsroom) -> None:
-        self._newsroom = newsroom
-        self._notices: list[str] = []
-        self._failing = False
+        self._newsroom, self._notify = newsroom, newsroom.notices.add
         self._settings = SettingsFile(home / "settings.toml")
-        # The sample has a memory of its own, so that a made-up story never turns up among real ones.
-        self._memory = ListenerDatabase(
-            home / ("sample-listener.sqlite" if newsroom.is_sample else "listener.sqlite"), self._notices.append
-        )
+        self._settings_read: tuple[int, ...] | None = None  # the file's signature then
+        # The sample has a database of its own, so that a made-up story never turns up among real ones.
+        name = "sample-listener.sqlite" if newsroom.is_sample else "listener.sqlite"
+        self._database = ListenerDatabase(home / name, self._notify)
 
     def close(self) -> None:
-        self._memory.close()
+        self._database.close()
 
-    def notices(self) -> list[str]:
-        notices = self._notices[:]
-        self._notices.clear()
-        return notices
-
-    def recall(self) -> State:
-        state = self._memory.recall()
-        outlets = tuple(self._newsroom.subscribed())
-        return replace(state, preferences=replace(state.preferences, settings=self._read_settings(), outlets=outlets))
+    def synced(self, state: State) -> State:
+        """With whatever has been stored since the last call by anyone else. The same object if nothing has."""
+        stored = state
+        if self._database.has_changed():
+            kept = self._database.recall()
+            stored = replace(
+                state, preferences=kept.preferences, heard=kept.heard, bookmark=kept.bookmark, hints=kept.hints
+            )
+        settings, outlets = self._read_settings(state.preferences.settings), self._newsroom.subscribed()
+        if (
+            stored is state
+            and settings == state.preferences.settings
+            and set(outlets) == set(state.preferences.outlets)
+        ):
+            return state
+        return replace(stored, preferences=replace(stored.preferences, settings=settings, outlets=outlets))
 
     def keep(self, old: State, new: State, now: datetime) -> None:
         """Raises if something that the listener asked for cannot be kept. Losing the rest does not stop the news."""
         try:
             self._keep_elsewhere(old.preferences, new.preferences)
-            self._memory.keep(old, new, now)
-            if not self._memory.lasts and _lists(old.preferences) != _lists(new.preferences):
-                self._notices.append(phrase("profile.not_lasting"))
+            self._database.keep(old, new, now)
         except Problem as problem:
             if _lists(old.preferences) != _lists(new.preferences):
                 raise
-            if not self._failing:
-                self._notices.append(phrase("profile.carry_on", problem=problem))
-            self._failing = True
+            self._notify(phrase("profile.carry_on", problem=problem))
 
-    def _read_settings(self) -> Settings:
+    def will_lose(self, old: State, new: State) -> bool:
+        """Whether the change is kept only in memory."""
+        return not self._database.lasts and _lists(old.preferences) != _lists(new.preferences)
+
+    def _read_settings(self, current: Settings) -> Settings:
+        if (signature := self._settings.signature()) == self._settings_read:
+            return current
+        self._settings_read = signature
         try:
             return self._settings.read()
         except Problem as problem:
-            self._notices.append(phrase("profile.usual_settings", problem=problem))
-            return Settings()
+            self._notify(phrase("profile.usual_settings", problem=problem))
+            return current
 
     def _keep_elsewhere(self, old: Preferences, new: Preferences) -> None:
         if old.settings != new.settings:

@@ -5,10 +5,10 @@ from datetime import timedelta
 from functools import lru_cache
 
 from newsdial.dialogue.handlers.social import example_topic
-from newsdial.dialogue.nlg import age, listed, say
-from newsdial.dialogue.reply import Action
+from newsdial.dialogue.nlg import age, insist, listed, say
+from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import State
-from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.names import known_names
 from newsdial.news.edition import Edition
 from newsdial.news.stories import Query, Story
@@ -53,12 +53,12 @@ def mention(ctx: TurnContext) -> tuple[TurnContext, Lines]:
 
 def caveat(ctx: TurnContext) -> Lines:
     if ctx.news.is_sample:
-        return say("caveat.sample")
-    newest, refreshed = ctx.edition.newest(), ctx.news.refreshed
+        return insist("caveat.sample")
+    newest, refreshed = ctx.edition.newest(), ctx.snapshot.refreshed
     if newest and ctx.now - newest >= _OLD:
-        return say("caveat.old", age=age(newest, ctx.now))
+        return insist("caveat.old", age=age(newest, ctx.now))
     if newest and refreshed and ctx.now - refreshed >= _FRESH:
-        return say("caveat.stale", age=age(refreshed, ctx.now))
+        return insist("caveat.stale", age=age(refreshed, ctx.now))
     return ()
 
 

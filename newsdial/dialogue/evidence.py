@@ -1,7 +1,8 @@
 """Reads scored acts against the dialogue and the news, before the belief takes them in."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from newsdial.dialogue.belief import Scored, goal_of
 from newsdial.dialogue.queries import in_context, named, query_for
@@ -20,25 +21,39 @@ _GO_ON = {ActType.MORE, ActType.DEEPER, ActType.RESUME, ActType.READNEWS}  # as 
 
 
 def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scored]:
-    """Requests that would get the same answer are one request: it is not worth asking "export, or exports?"."""
+    """Requests that would get the same stories are one request: it is not worth asking "export, or exports?"."""
     rivals = [act for act, chance in evidence if act.type == ActType.LISTNEWS and chance >= _FAINT][:_LOOKED_UP]
     if len(rivals) < 2:
         return list(evidence)
-    likeliest: dict[Hashable, Act] = {}
-    stand_ins: dict[Act, Scored] = {}
-    for act in rivals:
-        query = query_for(act, ctx.now)
-        top = tuple(story.id for story in ctx.edition.search(query, _SAME_LIST).stories)
-        is_odd = not top and len(query.topics) > 1
-        stand_ins[act] = (
-            likeliest.setdefault((top, is_odd, query.exclude), act),
-            _ODD_MIX if is_odd else 1 if act.slots else _NO_SUBJECT,
-        )
-    weighed = [
-        (stand_in, chance * odds) for act, chance in evidence for stand_in, odds in [stand_ins.get(act, (act, 1))]
-    ]
-    lost = sum(chance for _, chance in evidence) - sum(chance for _, chance in weighed)
-    return [(act, chance / (1 - lost)) for act, chance in weighed]
+    results = {act: _results(ctx, act) for act in rivals}
+    pooled, lost = [], 0.0
+    for act, chance in evidence:
+        if act in results:
+            likeliest = next(rival for rival in rivals if results[rival] == results[act])
+            weighed = chance * _plausibility(act, results[act])
+            pooled.append((likeliest, weighed))
+            lost += chance - weighed
+        else:
+            pooled.append((act, chance))
+    return [(act, chance / (1 - lost)) for act, chance in pooled]
+
+
+class _Results(NamedTuple):
+    top: tuple[str, ...]  # story ids
+    is_odd_mix: bool
+    excluded: tuple[str, ...]
+
+
+def _results(ctx: TurnContext, act: Act) -> _Results:
+    query = query_for(act, ctx.now)
+    top = tuple(story.id for story in ctx.edition.search(query, _SAME_LIST).stories)
+    return _Results(top, not top and len(query.topics) > 1, query.exclude)
+
+
+def _plausibility(act: Act, results: _Results) -> float:
+    if results.is_odd_mix:
+        return _ODD_MIX
+    return 1.0 if act.slots else _NO_SUBJECT
 
 
 def finds_nothing(ctx: TurnContext, act: Act) -> bool:

@@ -1,44 +1,73 @@
-"""The dialogue manager: a pure step from state and evidence to state and reply."""
+"""The dialogue manager: a pure step from a state and scored acts to the next state."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from newsdial.dialogue import clarification
 from newsdial.dialogue.announcements import caveat, mention
 from newsdial.dialogue.belief import Belief, Scored
+from newsdial.dialogue.effects import AwaitNews, DownloadResult, FetchArticle
 from newsdial.dialogue.evidence import finds_nothing, interpreted, pooled_by_results
-from newsdial.dialogue.nlg import say
+from newsdial.dialogue.nlg import as_lines, say
 from newsdial.dialogue.policy import FOR_CHANGES, FOR_CONTROLS, FOR_NOTHING, BeliefSummary, Choice, Policy
-from newsdial.dialogue.registry import CONTROLS, HANDLERS, REQUESTS
-from newsdial.dialogue.reply import Action, Line, Reply
-from newsdial.dialogue.state import State
-from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.dialogue.progress import owing
+from newsdial.dialogue.registry import CONTROLS, HANDLERS, KEEP_WAITING, NEEDS_NEWS, REQUESTS
+from newsdial.dialogue.reply import Action
+from newsdial.dialogue.state import State, Wait
+from newsdial.dialogue.turn_context import TurnContext, waiting_for
 from newsdial.errors import Problem
 from newsdial.slu.acts import Act, ActType, SluResult
 
-_STRAY = 0.5  # speech this likely to be for someone else gets no reply
-_MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
 _CERTAIN = 0.9  # any policy acts, so no search need be spent on choosing one
 
 
-def step(ctx: TurnContext, understanding: SluResult, policy: Policy) -> tuple[State, Reply]:
-    scored = [(reading.act, reading.probability) for reading in understanding.readings]
-    if _chance(scored, ActType.NONE) >= _STRAY or not any(act.type in HANDLERS for act, _ in scored):
-        return ctx.state, Reply(Action.IGNORE, say("manners.only_news") if ctx.typed and ctx.transcript else ())
+def step(ctx: TurnContext, slu: SluResult, policy: Policy) -> State:
+    """The state after a turn that was addressed to newsdial. It holds the reply, and the effects to start."""
+    return _concluded(ctx, lambda: _respond(ctx, [(each.act, each.probability) for each in slu.readings], policy))
+
+
+def resume(ctx: TurnContext, wait: Wait) -> State:
+    """Serves the act that was put off, or says again what it is waiting for."""
+    if wait.result is None:
+        return owing(ctx.tell(Action.WAIT, waiting_for(wait.download)))
+    return _concluded(ctx, lambda: _serve_again(ctx, wait))
+
+
+def with_result(state: State, result: DownloadResult) -> State:
+    """Hands what a download brought to the act that waits for it, and to the saved story that lacks it."""
+    if state.wait and state.wait.download == result.download:
+        state = replace(state, wait=replace(state.wait, result=result))
+    if result.article and result.download in state.preferences.missing_articles:
+        saved = tuple(
+            replace(kept, article=result.article) if FetchArticle(kept.story) == result.download else kept
+            for kept in state.preferences.saved
+        )
+        state = replace(state, preferences=replace(state.preferences, saved=saved))
+    return state
+
+
+def _concluded(ctx: TurnContext, respond: Callable[[], State]) -> State:
+    """Adds what goes with any reply: a warning before old news, and followed topics after a story."""
     try:
-        state = _annotated(ctx, _respond(ctx, scored, policy))
+        state = respond()
     except Problem as problem:
-        state = ctx.with_state(halted=True).tell(Action.ERROR, (Line(str(problem), opens="paragraph"),))
-    return state, state.last_reply.reply
+        return owing(_failed(ctx, str(problem)))
+    if state.question or state.last_reply.start is not None:  # the dialogue has moved on
+        state = replace(state, wait=None)
+    ctx, reply = replace(ctx, state=state), state.last_reply.reply
+    warning = caveat(ctx) if reply.stories and not state.warned else ()
+    if reply.action == Action.READ and not state.question:
+        ctx, news = mention(ctx)
+        ctx = ctx.with_state(last_reply=replace(state.last_reply, reply=replace(reply, lines=reply.lines + news)))
+    return owing(replace(ctx.state, warned=state.warned or bool(warning)), warning)
 
 
-def _chance(scored: list[Scored], act_type: ActType) -> float:
-    return sum(chance for act, chance in scored if act.type == act_type)
+def _failed(ctx: TurnContext, fault: str) -> State:
+    return ctx.with_state(halted=True, wait=None).tell(Action.ERROR, as_lines(fault))
 
 
 def _respond(ctx: TurnContext, scored: list[Scored], policy: Policy) -> State:
     state, question = ctx.state, ctx.state.question
-    if _chance(scored, ActType.STOP) >= _MAYBE_STOP and state.interrupted:
-        return _serve(ctx, Act(ActType.STOP))
     if scored[0][0].type == ActType.NEGATE and (offered := _offered(state)):
         belief = state.belief.refuse(offered, scored[0][1])
         return _after_no(ctx.with_state(belief=belief), policy)
@@ -99,23 +128,23 @@ def _asking(ctx: TurnContext) -> TurnContext:
 
 
 def _serve(ctx: TurnContext, act: Act) -> State:
+    ctx = replace(ctx, act=act)
+    if act.type == ActType.RESUME and ctx.state.wait:
+        return _serve_again(ctx, ctx.state.wait)
     if act.type == ActType.REPEAT:  # the question, if there was one, stands
         return HANDLERS[act.type](ctx, act)
-    state = HANDLERS[act.type](ctx, act)
+    if act.type not in KEEP_WAITING:
+        ctx = ctx.with_state(wait=None)
+    if act.type in NEEDS_NEWS and ctx.snapshot.is_overdue and not ctx.result:
+        state = ctx.wait_for(AwaitNews())
+    else:
+        state = HANDLERS[act.type](ctx, act)
     missed_again = state.misses > ctx.state.misses
     return replace(state, asked=0, misses=state.misses if missed_again else 0)
 
 
-def _annotated(ctx: TurnContext, state: State) -> State:
-    """Adds what is owed to the listener: a warning before the news, and followed topics after a story."""
-    ctx, reply = replace(ctx, state=state), state.last_reply.reply
-    before: Lines = ()
-    after: Lines = ()
-    if reply.stories and not state.warned and (before := caveat(ctx)):
-        ctx = ctx.with_state(warned=True)
-    if reply.action == Action.READ and not state.question:
-        ctx, after = mention(ctx)
-    reply = replace(reply, lines=before + reply.lines + after)
-    return replace(
-        ctx.state, last_reply=replace(state.last_reply, reply=reply, lead=state.last_reply.lead + len(before))
-    )
+def _serve_again(ctx: TurnContext, wait: Wait) -> State:
+    ctx = ctx.with_state(wait=None, last_reply=wait.cut_into, halted=False)
+    if wait.result and wait.result.fault:
+        return _failed(ctx, wait.result.fault)
+    return _serve(replace(ctx, transcript=wait.transcript, result=wait.result), wait.act)

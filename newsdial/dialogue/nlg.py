@@ -1,9 +1,10 @@
 """Natural language generation (NLG): the system's own phrases, and stories as lines to be read out."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsdial.dialogue.reply import Line
+from newsdial.dialogue.reply import Line, Lines
 from newsdial.language import phrase, phrases, sentences_of
 from newsdial.news.stories import Story
 from newsdial.sentences import split_sentences
@@ -13,10 +14,24 @@ _UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hou
 _CURRENT = timedelta(days=1)
 
 
-def say(key: str, **values: object) -> tuple[Line, ...]:
+def say(key: str, **values: object) -> Lines:
     """A phrase as a paragraph of its own."""
     first, *rest = (sentence[:1].upper() + sentence[1:] for sentence in sentences_of(key, **values))
     return (Line(first, opens="paragraph"), *map(Line, rest))
+
+
+def insist(key: str, **values: object) -> Lines:
+    """A phrase that the listener must hear, such as the confirmation of a lasting change."""
+    return tuple(replace(line, must_hear=True) for line in say(key, **values))
+
+
+def insist_on(text: str) -> Lines:
+    return tuple(replace(line, opens="", must_hear=True) for line in as_lines(text))
+
+
+def as_lines(text: str) -> Lines:
+    """Any text as a paragraph."""
+    return tuple(Line(sentence, opens="" if n else "paragraph") for n, sentence in enumerate(split_sentences(text)))
 
 
 def listed(items: Sequence[str]) -> str:
@@ -59,7 +74,7 @@ def credit(story: Story, now: datetime) -> Line:
     return Line(phrase(key, outlet=outlet_name(story.outlet), age=age(story.published, now)), story)
 
 
-def entry(story: Story, number: int, now: datetime, outlet_known: bool) -> tuple[Line, ...]:
+def entry(story: Story, number: int, now: datetime, outlet_known: bool) -> Lines:
     """A numbered headline. Its age is said unless it is current, and its outlet unless that goes without saying."""
     if now - story.published < _CURRENT:
         after = "" if outlet_known else phrase("story.outlet", outlet=story.outlet)
@@ -68,7 +83,7 @@ def entry(story: Story, number: int, now: datetime, outlet_known: bool) -> tuple
     return (headline(story, number), Line(after, story)) if after else (headline(story, number),)
 
 
-def body(story: Story, paragraphs: Iterable[str]) -> tuple[Line, ...]:
+def body(story: Story, paragraphs: Iterable[str]) -> Lines:
     return tuple(
         Line(sentence, story, opens="" if index else "paragraph")
         for paragraph in paragraphs
@@ -76,9 +91,9 @@ def body(story: Story, paragraphs: Iterable[str]) -> tuple[Line, ...]:
     )
 
 
-def summary(story: Story) -> tuple[Line, ...]:
+def summary(story: Story) -> Lines:
     return body(story, story.summary.splitlines())
 
 
-def report(story: Story, now: datetime) -> tuple[Line, ...]:
+def report(story: Story, now: datetime) -> Lines:
     return headline(story), credit(story, now), *summary(story)

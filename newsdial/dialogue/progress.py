@@ -3,24 +3,41 @@
 from dataclasses import replace
 
 from newsdial.dialogue.nlg import summary
-from newsdial.dialogue.reply import Line, Progress
-from newsdial.dialogue.state import State, Track
+from newsdial.dialogue.reply import Line, Lines, Progress
+from newsdial.dialogue.state import LastReply, State, Track
 from newsdial.news.stories import Story
-
-# "That one" begun this early in a headline was decided on before the headline began.
-BARELY_BEGUN = 1.0
 
 
 def advance(state: State, progress: Progress) -> State:
     lines = state.last_reply.reply.lines
     done = {line.story.id for line in lines[: progress.lines] if line.story}
-    state = replace(state, heard=state.heard if done <= state.heard else state.heard | done)
+    reached = lines[: progress.lines_reached]
+    state = replace(
+        state,
+        heard=state.heard if done <= state.heard else state.heard | done,
+        owed=tuple(line for line in state.owed if line not in reached),
+        last_reply=replace(state.last_reply, progress=progress),
+    )
     if state.track is None or state.last_reply.start is None:
         return state
     track = _moved(state.track, state.last_reply.start, progress.lines - state.last_reply.lead, progress.seconds)
-    reached = lines[: progress.lines + (progress.seconds >= BARELY_BEGUN)]
     story = _last_story(reached) or state.story
     return replace(state, track=track, story=story, bookmark=_bookmark(track, state.bookmark))
+
+
+def owing(state: State, lines: Lines = ()) -> State:
+    """Opens the reply with what the listener must hear: `lines`, after any that earlier replies failed to say."""
+    last = state.last_reply
+    owed = tuple(dict.fromkeys(state.owed + tuple(replace(line, must_hear=True) for line in lines)))
+    if not last.reply.lines:  # silence was asked for
+        return replace(state, owed=owed)
+    opening = tuple(line for line in owed if line not in last.reply.lines)
+    reply = replace(last.reply, lines=opening + last.reply.lines)
+    return replace(
+        state,
+        last_reply=LastReply(reply, last.lead + len(opening), last.start),
+        owed=tuple(line for line in reply.lines if line.must_hear),
+    )
 
 
 def _last_story(lines: tuple[Line, ...]) -> Story | None:

@@ -10,14 +10,14 @@ from newsdial.dialogue.handlers import (
     social,
     voice_settings,
 )
-from newsdial.dialogue.handlers.reading import on_story
+from newsdial.dialogue.handlers.reference_resolution import on_story
 from newsdial.dialogue.turn_context import Handler
 from newsdial.slu.acts import ActType
 
 # Requests for news. The dialogue's policy decides when to act on these.
 REQUESTS: dict[ActType, Handler] = {
     ActType.LISTNEWS: lists.list_news,
-    ActType.READNEWS: on_story(reading.read_summary),
+    ActType.READNEWS: on_story(reading.read_chosen),
     ActType.ASK: reading.answer,
 }
 
@@ -37,7 +37,7 @@ CONTROLS: dict[ActType, Handler] = {
     ActType.FORWARD_PARAGRAPH: navigation.step("paragraph", forward=True),
     ActType.BACK_TO_LIST: lists.back_to_list,
     ActType.WHATS_NEW: lists.whats_new,
-    ActType.SUMMARY: on_story(reading.read_summary),
+    ActType.SUMMARY: on_story(reading.read_chosen),
     ActType.DEEPER: on_story(reading.go_deeper),
     ActType.WHOLE: on_story(reading.read_article),
     ActType.OTHER_REPORTS: reading.other_reports,
@@ -86,4 +86,11 @@ CHANGES: dict[ActType, Handler] = {
 }
 
 HANDLERS = REQUESTS | CONTROLS | CHANGES
-NEEDS_NEWS = {*REQUESTS, ActType.WHATS_NEW, ActType.BRIEF}
+# These wait for a refresh, if the stored news is missing or stale.
+NEEDS_NEWS = {*REQUESTS, ActType.WHATS_NEW, ActType.BRIEF, ActType.BULLETIN}
+# These leave standing a request that waits for a download. Any other act replaces it.
+KEEP_WAITING = {
+    *(ActType.STOP, ActType.PAUSE, ActType.HELP, ActType.HELLO, ActType.THANKS, ActType.SLEEP_TIMER),
+    *(ActType.FASTER, ActType.SLOWER, ActType.SET_SPEED, ActType.LOUDER, ActType.QUIETER, ActType.OTHER_VOICE),
+    *(ActType.LONGER_PAUSES, ActType.SHORTER_PAUSES),
+}

@@ -7,6 +7,9 @@ from typing import Literal
 
 from newsdial.news.stories import Story
 
+# "That one" begun this many seconds into a headline was decided on before the headline began.
+BARELY_BEGUN = 1.0
+
 
 class Action(StrEnum):
     """What a reply does. `pipe` reports these."""
@@ -27,6 +30,7 @@ class Action(StrEnum):
     GOODBYE = auto()
     ASIDE = auto()  # said unasked, at a quiet moment
     RESET = auto()
+    WAIT = auto()  # says what it is waiting for; another reply to the same turn follows
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,16 @@ class Line:
     opens: Literal["", "paragraph", "story"] = ""  # a new printed line and a longer pause come first
     letters: bool = False  # to be spoken letter by letter
     recording: Recording | None = None  # played instead of the text
+    must_hear: bool = False  # if it is cut off or never played, it opens the next reply
+
+
+Lines = tuple[Line, ...]
 
 
 @dataclass(frozen=True)
 class Reply:
     action: Action
-    lines: tuple[Line, ...] = ()
+    lines: Lines = ()
     ends: bool = False  # the conversation is over
     sleep_after: float | None = None  # seconds until it falls silent; 0 cancels the timer
 
@@ -68,3 +76,8 @@ class Progress:
 
     lines: int  # played to their end
     seconds: float = 0.0  # into the line after those
+
+    @property
+    def lines_reached(self) -> int:
+        """Those played, and the one being played unless it has barely begun."""
+        return self.lines + (self.seconds >= BARELY_BEGUN)

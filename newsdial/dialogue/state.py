@@ -1,25 +1,29 @@
 """Everything that the dialogue remembers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
 
 from newsdial.dialogue.belief import Belief
-from newsdial.dialogue.reply import Action, Line, Reply
+from newsdial.dialogue.effects import Download, DownloadResult, Effect, FetchArticle
+from newsdial.dialogue.reply import Action, Lines, Progress, Reply
 from newsdial.news.stories import Story
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context
+
+Member = TypeVar("Member")
 
 
 @dataclass(frozen=True)
 class Saved:
     story: Story
-    article: tuple[str, ...]
+    article: tuple[str, ...] = field(default=(), compare=False)  # it may arrive after the story was saved
 
 
 @dataclass(frozen=True)
 class Preferences:
-    """What the listener has chosen. "Undo" steps back to an earlier one of these."""
+    """What the listener has chosen."""
 
     settings: Settings = field(default_factory=Settings)
     followed: tuple[str, ...] = ()
@@ -27,14 +31,42 @@ class Preferences:
     saved: tuple[Saved, ...] = ()
     outlets: tuple[str, ...] = ()
 
+    @property
+    def missing_articles(self) -> set[FetchArticle]:
+        return {FetchArticle(kept.story) for kept in self.saved if not kept.article}
+
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))
 
 
 @dataclass(frozen=True)
 class Change:
+    """One turn's change of preferences. It can be undone without losing others, such as another instance's."""
+
     before: Preferences
-    description: str
+    after: Preferences
+    undone: str  # what to say once it has been undone
+
+    def undo(self, now: Preferences) -> Preferences:
+        before, after = self.before, self.after
+        settings = dict(asdict(before.settings).items() - asdict(after.settings).items())
+        return Preferences(
+            replace(now.settings, **settings),
+            _reverted(now.followed, before.followed, after.followed),
+            _reverted(now.muted, before.muted, after.muted),
+            _reverted(now.saved, before.saved, after.saved),
+            _reverted(now.outlets, before.outlets, after.outlets),
+        )
+
+    def holds_in(self, now: Preferences) -> bool:
+        redo = Change(self.after, self.before, "").undo
+        return redo(now) == now
+
+
+def _reverted(now: tuple[Member, ...], before: tuple[Member, ...], after: tuple[Member, ...]) -> tuple[Member, ...]:
+    added = set(after) - set(before)
+    removed = (member for member in before if member not in after and member not in now)
+    return (*(member for member in now if member not in added), *removed)
 
 
 @dataclass(frozen=True)
@@ -62,13 +94,19 @@ class Track:
     """Lines that the listener can stop, resume and move about in."""
 
     kind: TrackKind
-    lines: tuple[Line, ...]
+    lines: Lines
     cursor: int = 0  # the first line not yet heard to its end
     seconds: float = 0.0  # how far into it
 
     @property
     def finished(self) -> bool:
         return self.cursor >= len(self.lines)
+
+    @property
+    def recording(self) -> Path | None:
+        """The one that is still to be played."""
+        recording = None if self.finished else self.lines[self.cursor].recording
+        return recording.path if recording else None
 
 
 @dataclass(frozen=True)
@@ -78,6 +116,23 @@ class LastReply:
     reply: Reply = field(default_factory=lambda: Reply(Action.STOP))
     lead: int = 0  # lines before the track's
     start: int | None = None  # the first of the track's lines, if it holds any
+    progress: Progress = field(default_factory=lambda: Progress(0))
+
+    @property
+    def just_played(self) -> Lines:
+        """The line being played, and the one before."""
+        return self.reply.lines[max(self.progress.lines - 1, 0) : self.progress.lines + 1]
+
+
+@dataclass(frozen=True)
+class Wait:
+    """An act that cannot be served until a download is done. It is then served again, as if for the first time."""
+
+    download: Download
+    act: Act
+    transcript: str
+    cut_into: LastReply  # the reply before the request, which may be to go on afterwards
+    result: DownloadResult | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +144,8 @@ class Question:
 
 @dataclass(frozen=True)
 class State:
+    """Immutable, so that a turn can be planned on it and thrown away."""
+
     # Kept between runs.
     preferences: Preferences = field(default_factory=Preferences)
     heard: frozenset[str] = frozenset()  # story ids
@@ -109,6 +166,13 @@ class State:
     mentioned: frozenset[str] = frozenset()  # ids of stories on followed topics
     warned: bool = False  # that the news is old, or a sample
     spelled: str = ""
+    owed: Lines = ()  # lines that must be heard, and have not been
+    wait: Wait | None = None  # suspended while `halted`
+    effects: tuple[Effect, ...] = ()  # to start when this turn commits
+
+    @property
+    def awaited(self) -> Wait | None:
+        return None if self.halted else self.wait
 
     @property
     def context(self) -> Context:

@@ -3,50 +3,53 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Protocol, Self
 
+from newsdial.dialogue.effects import AwaitNews, Download, DownloadResult, Effect, FetchArticle, FetchBulletin
 from newsdial.dialogue.nlg import say
-from newsdial.dialogue.reply import Action, Line, Recording, Reply
-from newsdial.dialogue.state import Change, LastReply, Question, State, Track
-from newsdial.news.edition import Edition
+from newsdial.dialogue.reply import Action, Lines, Recording, Reply
+from newsdial.dialogue.state import Change, LastReply, Question, State, Track, Wait
+from newsdial.news.edition import Edition, NewsSnapshot
 from newsdial.news.stories import Story
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act
 from newsdial.tts.normalisation import Normaliser
 from newsdial.tts.voices import pause_before, seconds_to_say
 
-Lines = tuple[Line, ...]
-
 _HINT_TIMES = 2
 _UNDO_DEPTH = 20
 
 
 class NewsSource(Protocol):
-    """The newsroom, as far as the dialogue may use it: nothing here changes what the listener has."""
+    """The newsroom, as far as the dialogue may use it: nothing here waits, fetches or writes."""
 
     @property
     def is_sample(self) -> bool: ...
     @property
     def is_fixed(self) -> bool: ...
     @property
-    def refreshed(self) -> datetime | None: ...
-    @property
     def catalogue(self) -> tuple[str, ...]: ...
-    def article(self, story: Story) -> tuple[str, ...]: ...
-    def bulletin(self, outlet: str) -> tuple[Story, Path]: ...
+    def article(self, story: Story) -> tuple[str, ...] | None: ...
 
 
 @dataclass(frozen=True)
 class TurnContext:
+    """All that a handler may read. Its methods build the next state, and change nothing."""
+
     state: State
     news: NewsSource
-    edition: Edition
+    snapshot: NewsSnapshot
     normaliser: Normaliser
     now: datetime
     transcript: str = ""
     typed: bool = True
     agreed: bool = False  # the act being handled has just been said yes to
+    act: Act | None = None  # the one being served
+    result: DownloadResult | None = None  # of the download that it waited for
+
+    @property
+    def edition(self) -> Edition:
+        return self.snapshot.edition
 
     @property
     def settings(self) -> Settings:
@@ -60,11 +63,22 @@ class TurnContext:
     def with_state(self, **changes: Any) -> Self:
         return replace(self, state=replace(self.state, **changes))
 
-    def with_preferences(self, description: str, **changes: Any) -> Self:
+    def with_preferences(self, undone: str, **changes: Any) -> Self:
         """Changes preferences in a way that can be undone."""
         before = self.state.preferences
-        history = (*self.state.changes, Change(before, description))[-_UNDO_DEPTH:]
-        return self.with_state(preferences=replace(before, **changes), changes=history)
+        after = replace(before, **changes)
+        history = (*self.state.changes, Change(before, after, undone))[-_UNDO_DEPTH:]
+        return self.with_state(preferences=after, changes=history)
+
+    def with_effect(self, effect: Effect) -> Self:
+        return self.with_state(effects=(*self.state.effects, effect))
+
+    def article(self, story: Story) -> tuple[str, ...] | None:
+        """Its paragraphs: none if only the summary can be had, and None if its page must be fetched first."""
+        if self.result and self.result.download == FetchArticle(story):
+            return self.result.article
+        kept = (saved.article for saved in self.state.preferences.saved if saved.story.id == story.id)
+        return next(kept, ()) or self.news.article(story)
 
     def hint(self, name: str) -> tuple[Self, Lines]:
         """A hint, until it has been given often enough."""
@@ -75,6 +89,12 @@ class TurnContext:
 
     def tell(self, action: Action, lines: Lines = (), question: Question | None = None) -> State:
         return replace(self.state, last_reply=LastReply(Reply(action, lines)), question=question)
+
+    def wait_for(self, download: Download) -> State:
+        """Puts the act off until the download is done."""
+        assert self.act
+        wait = Wait(download, self.act, self.transcript, self.state.last_reply)
+        return self.with_effect(download).with_state(wait=wait, halted=False).tell(Action.WAIT, waiting_for(download))
 
     def offer(self, action: Action, lines: Lines, act: Act) -> State:
         """Ends on a question to which yes means `act`."""
@@ -94,6 +114,10 @@ class TurnContext:
             rest = (replace(rest[0], opens=rest[0].opens or "paragraph", recording=recording), *rest[1:])
         last_reply = LastReply(Reply(action, lead + rest + tail), len(lead), track.cursor)
         return replace(self.state, track=track, last_reply=last_reply, question=None, halted=False)
+
+
+def waiting_for(download: Download) -> Lines:
+    return say({AwaitNews: "wait.news", FetchArticle: "wait.article", FetchBulletin: "wait.bulletin"}[type(download)])
 
 
 Handler = Callable[[TurnContext, Act], State]

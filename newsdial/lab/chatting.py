@@ -27,7 +27,7 @@ def load(name: str, home: Path | None) -> LatticeDecoder:
 
 
 def talking_to(decoder: LabDecoder, home: Path | None) -> LatticeDecoder:
-    shipped = load_shipped(home)
+    shipped = load_shipped(None, print)
     values = LexicalClasses(class_names(home), shipped.classifier.index)
     return LatticeDecoder(LabParser(decoder, values, shipped.classifier), values, spellings(shipped.hvs))
 

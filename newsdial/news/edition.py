@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 
@@ -70,19 +71,12 @@ class Edition:
         """The sentence that answers the question. `article` is the text of the story that is being read, `prefer`."""
         return Answers(self._index, self._scorer, prefer, article).to(question)
 
-    def headlines(self, limit: int) -> tuple[str, ...]:
-        return tuple(story.title for story in self.search(Query(), limit).stories)
-
     def newest(self, outlet: str = "") -> datetime | None:
         """When the latest story was published, even if it is too old to be offered."""
         sql = "SELECT outlet, max(published) FROM stories WHERE published <= ? GROUP BY outlet"
         rows = self._index.select(sql, self._now().timestamp() + ranking.CLOCK_SKEW)
         times = [published for name, published in rows if not outlet or _same_outlet(name, outlet)]
         return datetime.fromtimestamp(max(times), UTC) if times else None
-
-    def story(self, story_id: str) -> Story | None:
-        row = self._index.row_of.get(story_id)
-        return self._index.stored_story(story_id) if row is None else self._index.story(row)
 
     @cached_property
     def _scorer(self) -> RelevanceScorer:
@@ -132,3 +126,12 @@ class Edition:
 def _same_outlet(name: str, said: str) -> bool:
     forms = next((outlet.forms for outlet in known_names("MAGAZINE") if outlet.value == name), (name,))
     return key(said) in map(key, forms)
+
+
+@dataclass(frozen=True)
+class NewsSnapshot:
+    """The news at one moment."""
+
+    edition: Edition
+    refreshed: datetime | None = None  # when a feed on the web last answered
+    is_overdue: bool = False  # it is missing or stale, and a refresh is under way

@@ -1,17 +1,18 @@
-"""Everything that a conversation needs from the news, behind one door."""
+"""The one facade over everything that a conversation needs from the news."""
 
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-from newsdial.errors import Problem
+from newsdial.errors import Notices, Problem
 from newsdial.language import phrase
-from newsdial.news import bulletins, links
+from newsdial.news import bulletins
 from newsdial.news.catalogue import catalogue
-from newsdial.news.edition import Edition
-from newsdial.news.ingest.adhoc_feeds import named_feeds, run_store, sample_feeds
+from newsdial.news.edition import Edition, NewsSnapshot
+from newsdial.news.ingest.adhoc_feeds import named_feeds, run_store, run_stores, sample_feeds
 from newsdial.news.ingest.articles import Articles
 from newsdial.news.ingest.scheduler import RefreshScheduler
 from newsdial.news.ingest.worker_process import WorkerProcess
@@ -20,25 +21,9 @@ from newsdial.news.stories import Story
 from newsdial.news.subscriptions import Subscriptions
 
 
-class Notices:
-    """Faults waiting to be spoken. Each is said once in a run."""
-
-    def __init__(self) -> None:
-        self._spoken: dict[str, bool] = {}
-        self._lock = threading.Lock()
-
-    def add(self, notice: str) -> None:
-        with self._lock:
-            self._spoken.setdefault(notice, False)
-
-    def drain(self) -> list[str]:
-        with self._lock:
-            waiting = [notice for notice, spoken in self._spoken.items() if not spoken]
-            self._spoken = dict.fromkeys(self._spoken, True)
-        return waiting
-
-
 class Newsroom:
+    """Safe on several threads. Only the methods named `fetch_` and `wait_` ever wait for the network."""
+
     def __init__(
         self, home: Path, feeds: Sequence[str], sample: bool, now: Callable[[], datetime], stack: ExitStack
     ) -> None:
@@ -46,24 +31,25 @@ class Newsroom:
             raise Problem(phrase("sources.sample_and_feeds"))
         self.is_sample = sample
         self.is_fixed = sample or bool(feeds)  # the subscriptions play no part in this run
-        self._home, self._now, self._notices = home, now, Notices()
+        self._home, self._now, self.notices = home, now, Notices()
         fixed = sample_feeds() if sample else named_feeds(feeds)
         self._online = not self.is_fixed or not all(feed.is_local for feed in fixed)
         self._subscriptions = (
-            None if self.is_fixed else stack.enter_context(closing(Subscriptions(home, self._notices.add)))
+            None if self.is_fixed else stack.enter_context(closing(Subscriptions(home, self.notices.add)))
         )
         path = run_store(home, feeds, now()) if self.is_fixed else subscribed_store(home)
-        self._stored = stack.enter_context(closing(RecoveringStore(path, self._notices.add)))
+        self._stored = stack.enter_context(closing(RecoveringStore(path, self.notices.add)))
         self._worker = stack.enter_context(closing(WorkerProcess()))
         self._articles = Articles(self._stored, self._worker, self._online)
+        self.recordings = stack.enter_context(closing(bulletins.Recordings(home / "bulletins")))
         carried = self._subscriptions.feeds if self._subscriptions else lambda: fixed
         self._scheduler = stack.enter_context(
-            closing(RefreshScheduler(self._stored, carried, self.is_fixed, now, self._notices.add))
+            closing(RefreshScheduler(self._stored, carried, self.is_fixed, now, self.notices.add))
         )
         if self._online:
             self._scheduler.start()
         elif all(feed.fault for feed in self._scheduler.health):
-            raise Problem(" ".join(self.notices()))
+            raise Problem(" ".join(self.notices.drain()))
 
     @classmethod
     @contextmanager
@@ -78,40 +64,53 @@ class Newsroom:
         return self._scheduler.edition
 
     @property
-    def refreshed(self) -> datetime | None:
-        """When a feed on the web last answered."""
-        moments = [feed.fetched for feed in self._scheduler.health if feed.fetched and links.is_web(feed.address)]
-        return datetime.fromtimestamp(max(moments), UTC) if moments else None
+    def snapshot(self) -> NewsSnapshot:
+        is_overdue = self._scheduler.is_overdue  # read first: when it turns false, the edition is already the new one
+        return NewsSnapshot(self.edition, self._scheduler.refreshed, is_overdue)
 
     @property
     def catalogue(self) -> tuple[str, ...]:
         return tuple(catalogue())
 
-    def notices(self) -> list[str]:
-        return self._notices.drain()
-
-    def wait_for_news(self, seconds: float) -> None:
-        """Returns at once, unless what is stored is missing or stale and the first of its refresh is yet to come."""
-        self._scheduler.wait(seconds)
+    def wait_for_news(self, seconds: float, cancelled: threading.Event | None = None) -> None:
+        """Returns at once, unless the news is overdue."""
+        self._scheduler.wait(seconds, cancelled or threading.Event())
 
     def wait_for_refresh(self, seconds: float) -> None:
         """Returns when every feed that was due at the start has answered or been given up on."""
         self._scheduler.wait_for_all(seconds)
 
-    def article(self, story: Story) -> tuple[str, ...]:
-        """Its paragraphs; none if only the summary can be had."""
-        return self._articles.get(story)
+    def article(self, story: Story) -> tuple[str, ...] | None:
+        """Its paragraphs, with no wait: none if only the summary can be had, and None if its page must be fetched."""
+        return self._articles.known(story)
 
-    def prefetch(self, story: Story) -> None:
-        self._articles.prefetch(story)
+    def fetch_article(self, story: Story, cancelled: threading.Event) -> tuple[str, ...]:
+        return self._articles.fetch(story, cancelled)
 
-    def bulletin(self, outlet: str) -> tuple[Story, Path]:
-        """The latest audio bulletin from an outlet, or from any."""
+    def fetch_bulletin(self, outlet: str, cancelled: threading.Event) -> tuple[Story, Path]:
+        """The latest audio bulletin from an outlet, or from any, and the path to open in `recordings`."""
         if not self._online:
-            reading = phrase("bulletin.sample") if self.is_sample else phrase("bulletin.files")
+            reading = phrase("bulletin.sample" if self.is_sample else "bulletin.files")
             raise Problem(phrase("bulletin.offline", reading=reading))
-        episode = self._episode(outlet)
-        return episode.story, bulletins.recording(episode, self._home / "bulletins")
+        episode = self._episode(outlet, cancelled)
+        return episode.story, self.recordings.add(episode)
+
+    def stop_fetching(self) -> None:
+        """For good. An article that is being extracted comes back empty at once."""
+        self._worker.close()
+
+    def forget_fetched(self) -> None:
+        """Deletes every page and recording in the home, as they show what was chosen. The sample has none."""
+        if self.is_sample:
+            return
+        self.recordings.forget()
+        try:
+            self._articles.forget_pages()
+            for path in filter(Path.exists, [subscribed_store(self._home), *run_stores(self._home)]):
+                with closing(RecoveringStore(path, self.notices.add)) as other:
+                    other.store.forget_pages()
+        except sqlite3.Error as error:
+            raise Problem(phrase("profile.cannot_forget", cause=error)) from error
 
     def subscribed(self) -> tuple[str, ...]:
         return self._subscriptions.outlets() if self._subscriptions else ()
@@ -129,10 +128,9 @@ class Newsroom:
             raise Problem(phrase("sources.unchangeable"))
         return self._subscriptions
 
-    def _episode(self, outlet: str) -> bulletins.Episode:
+    def _episode(self, outlet: str, cancelled: threading.Event) -> bulletins.Episode:
         if not self.is_fixed and (feed := bulletins.bulletin_feed(outlet)):
-            (episode,) = self._worker.run(bulletins.latest_episode, feed, self._now())
-            return episode
+            return bulletins.latest_episode(feed, self._now(), self._worker, cancelled)
         for story, audio in self._stored.store.recordings():
             if outlet in ("", story.outlet):
                 return bulletins.Episode(story, audio, self._stored.store.feeds_of(story.id))

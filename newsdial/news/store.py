@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from newsdial.database import is_damage, open_store, replace_damaged
+from newsdial.database import erase_deleted, is_damage, open_store, replace_damaged
 from newsdial.language import phrase
 from newsdial.news.ingest.health import DAY, HOUR, Health
 from newsdial.news.search import indexing
@@ -60,7 +60,14 @@ CREATE TABLE revision (number INTEGER NOT NULL);
 INSERT INTO revision VALUES (0);
 """
 
-MIGRATIONS = (_TABLES + indexing.SCHEMA,)
+# An article from a story's page shows what the listener chose, and one from a feed does not. Version 1 did not tell
+# them apart, so its articles count as pages until the feeds have been read again.
+_PAGES = """
+ALTER TABLE articles ADD COLUMN from_page INTEGER NOT NULL DEFAULT 1;
+UPDATE feeds SET etag = '', modified = '', digest = ''
+"""
+
+MIGRATIONS = (_TABLES + indexing.SCHEMA, _PAGES)
 
 
 KEPT_DAYS = 14
@@ -83,7 +90,7 @@ class _SelfClosing(sqlite3.Connection):
 
 
 class NewsStore:
-    """Safe to use from several threads."""
+    """Each write is one transaction, so a kill loses nothing else. Safe on several threads and in several processes."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
@@ -164,9 +171,15 @@ class NewsStore:
         rows = self._select("SELECT text FROM articles WHERE story = ?", (story_id,))
         return tuple(rows[0][0].splitlines()) if rows else ()
 
-    def keep_article(self, story_id: str, paragraphs: Sequence[str]) -> None:
+    def keep_page(self, story_id: str, paragraphs: Sequence[str]) -> None:
         with self._writing():
-            self._put_article(story_id, paragraphs)
+            self._put_article(story_id, paragraphs, from_page=True)
+
+    def forget_pages(self) -> None:
+        with self._lock:
+            with self._writing():
+                self.db.execute("DELETE FROM articles WHERE from_page")
+            erase_deleted(self.db)
 
     def feeds_of(self, story_id: str) -> list[str]:
         query = "SELECT address FROM feeds JOIN listings ON feed = number WHERE story = ?"
@@ -215,10 +228,10 @@ class NewsStore:
                 (*words, item.id, item.link, published, "\n".join(item.categories), item.audio),
             )
         if item.article:
-            self._put_article(item.id, item.article)
+            self._put_article(item.id, item.article, from_page=False)
 
-    def _put_article(self, story_id: str, paragraphs: Sequence[str]) -> None:
-        self.db.execute("INSERT OR REPLACE INTO articles VALUES (?, ?)", (story_id, "\n".join(paragraphs)))
+    def _put_article(self, story_id: str, paragraphs: Sequence[str], from_page: bool) -> None:
+        self.db.execute("REPLACE INTO articles VALUES (?, ?, ?)", (story_id, "\n".join(paragraphs), from_page))
 
     def _forget_unlisted(self, feed: int, is_local: bool) -> None:
         """A feed on the web is a moving window on its news, but a file is the whole of it."""

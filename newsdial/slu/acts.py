@@ -121,6 +121,9 @@ class SluResult:
     def best(self) -> ScoredAct:
         return self.readings[0]
 
+    def chance_of(self, act_type: ActType) -> float:
+        return sum(reading.probability for reading in self.readings if reading.act.type == act_type)
+
 
 @dataclass(frozen=True)
 class Context:

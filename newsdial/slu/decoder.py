@@ -1,7 +1,7 @@
 """Decodes a lattice into scored acts:  P(act | sound) = sum over paths W of  P(W | sound) P(act | W)."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,8 +26,8 @@ _WHOLE_AFTER = frozenset({"going", "it", "that", "this"})
 _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
 
 
-def load_decoder(home: Path | None) -> "LatticeDecoder":
-    trained = load(home)
+def load_decoder(home: Path | None, announce: Callable[[str], object] = print) -> "LatticeDecoder":
+    trained = load(home, announce)
     values = LexicalClasses(class_names(home), trained.classifier.index)
     return LatticeDecoder(HvsParser(trained.hvs, trained.classifier, values), values, spellings(trained.hvs))
 

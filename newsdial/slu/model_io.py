@@ -1,6 +1,7 @@
 """The decoder's trained models: training them from the phrasings, saving and loading."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -8,11 +9,12 @@ from zipfile import BadZipFile
 from zlib import error as BadCompression
 
 from newsdial.errors import Problem
+from newsdial.files import make_private
 from newsdial.language import phrase
 from newsdial.slu.act_classifier import ActClassifier, delexicalise
 from newsdial.slu.acts import ActType
 from newsdial.slu.classifier_training import train_classifier
-from newsdial.slu.grammar.phrasings import act_of, fingerprint, read_phrasings
+from newsdial.slu.grammar.phrasings import act_of, fingerprint, own_files, read_phrasings
 from newsdial.slu.hvs.definition import read_definition, write_definition
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, HvsModel
@@ -25,7 +27,7 @@ _HVS, _CLASSIFIER, _STAMP = "hvs.txt", "detector.npz", "stamp.txt"
 
 SEED = 0
 HVS_SENTENCES, CLASSIFIER_SENTENCES = 50_000, 160_000
-ITERATIONS = 12
+ITERATIONS = 12  # of EM
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,29 @@ def is_current(folder: Path, home: Path | None) -> bool:
     return _stamp(folder) == [str(VERSION), fingerprint(home)]
 
 
-def load(home: Path | None) -> SluModels:
-    """The listener's own, unless it is of another version or the shipped one has all their phrasings."""
-    if home and _stamp(own_folder(home))[:1] == [str(VERSION)] and not is_current(SHIPPED, home):
-        return _read(own_folder(home))
-    return _read(SHIPPED)
+def load(home: Path | None, announce: Callable[[str], object]) -> SluModels:
+    """Models that know the listener's phrasings. If they must be trained first, `announce` is told of the wait."""
+    if home is None or not own_files(home):
+        return _read(SHIPPED)
+    try:
+        if is_current(own_folder(home), home):
+            with suppress(Problem):  # a damaged one is made again
+                return _read(own_folder(home))
+        return _retrained(home, announce)
+    except Problem as problem:
+        announce(phrase("decoder.usual_phrasings", problem=problem))
+        return _read(SHIPPED)
+
+
+def _retrained(home: Path, announce: Callable[[str], object]) -> SluModels:
+    read_phrasings(home)  # a mistake is named before any wait is promised
+    announce(phrase("decoder.retraining"))
+    models = train_decoder(home, report=lambda _: None)
+    try:
+        save(models, own_folder(home), home)
+    except Problem as problem:
+        announce(phrase("decoder.not_kept", problem=problem))
+    return models
 
 
 def _stamp(folder: Path) -> list[str]:
@@ -61,13 +81,13 @@ def _read(folder: Path) -> SluModels:
         raise Problem(phrase("decoder.damaged", folder=folder)) from error
 
 
-def save(trained: SluModels, folder: Path, home: Path | None) -> None:
+def save(models: SluModels, folder: Path, home: Path | None) -> None:
     """The stamp goes first and comes back last, so that a half-written decoder is never taken for the listener's."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private(folder)
         (folder / _STAMP).unlink(missing_ok=True)
-        (folder / _HVS).write_text(write_definition(trained.hvs), "utf-8", newline="\n")
-        trained.classifier.save(folder / _CLASSIFIER)
+        (folder / _HVS).write_text(write_definition(models.hvs), "utf-8", newline="\n")
+        models.classifier.save(folder / _CLASSIFIER)
         (folder / _STAMP).write_text(f"{VERSION} {fingerprint(home)}\n", "ascii", newline="\n")
     except OSError as error:
         raise Problem(phrase("decoder.unwritable", folder=folder, cause=error.strerror)) from error

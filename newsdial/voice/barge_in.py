@@ -1,21 +1,24 @@
-"""What the floor has learned about the room: whether it can trust a voice that it hears while it speaks."""
+"""Barge-in: whether a voice that is heard while newsdial speaks can be trusted, from what the room has done so far."""
 
 from dataclasses import dataclass
 
 from newsdial.audio.frames import FRAME_SECONDS
 from newsdial.voice.events import Tick
 
+# Set by hand, and checked with benchmarks.barge_in.
 _CROWDED_AFTER = 4.0  # seconds lost to talk that was meant for someone else
 _LEAST_LOSS = 1.5  # even a short interruption costs the start of a sentence
-_EMPTY_AFTER = 10.0
+_EMPTY_AFTER = 10.0  # seconds with no voice
 _ECHOES_IN_A_ROW, _ECHOES_APART = 3, 20.0
-_RINGING = 0.35
-_TIME_TO_BEGIN = 1.5
+_RINGING = 0.35  # seconds of reverberation in a living room
+_TIME_TO_BEGIN = 1.5  # seconds that a listener needs to start speaking in a gap
 _PROBATION = 20.0  # seconds of sound with no sign of the echo, after which cancelling is trusted again
 
 
 @dataclass
 class Room:
+    """Learns that other people keep talking, or that the echo cannot be cancelled. It forgets both in time."""
+
     echo_delay: float | None = None  # of an echo that cannot be cancelled
     relapses: int = 0  # how often cancelling has been given up
     _probation: float = 0.0

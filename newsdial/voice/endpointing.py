@@ -1,26 +1,61 @@
-"""How long to wait for a speaker. Every time is in seconds."""
+"""Endpointing: whether a speaker has finished. The words decide how long a silence that takes. Times are seconds."""
 
+from dataclasses import dataclass
+
+from newsdial.dialogue.addressee import UtteranceKind
 from newsdial.voice.events import SpeculationResult
 
-# Recognising, planning and rendering start at this pause and take longer than QUICKEST, so that wait costs nothing.
-# A shorter pause falls more often inside a word, and each false start means recognising the utterance again.
-PAUSE = 0.06
-QUICKEST = 0.16
+# From benchmarks.reply_gap. Recognising, planning and rendering start at _PAUSE and last until about _QUICKEST, so that
+# wait costs nothing. A shorter pause falls more often inside a word, and each false start is recognised again.
+_PAUSE = 0.06
+_QUICKEST = 0.16
+# From the hesitant requests of benchmarks.barge_in, which pause for 1.7 s.
 SLOWEST = 2.5
-_FINISHED, _UNFINISHED = 0.8, 0.45  # completeness that earns the quickest and the slowest wait
-_AT_LEAST = {"request": QUICKEST, "wake": 0.4, "unmeant": 0.6, "noise": 0.3, "echo": 0.3}
+_FINISHED, _UNFINISHED = 0.8, 0.45  # the completeness that earns the quickest and the slowest wait
 
+# Set by hand. Nobody waits for a reply to these, and they may yet turn into a request.
+_AT_LEAST = {
+    UtteranceKind.REQUEST: _QUICKEST,
+    UtteranceKind.WAKE: 0.4,
+    UtteranceKind.SIDE_TALK: 0.6,
+    UtteranceKind.NOISE: 0.3,
+    UtteranceKind.ECHO: 0.3,
+}
 _RAMBLING, _RAMBLING_PAUSE = 5.0, 0.3  # so long an utterance is costly to recognise again, and is seldom a request
-LONGEST_REQUEST = 15.0
-LONGEST_INTERRUPTION = 9.0
-OVERDUE = 0.8  # a verdict so late is waiting for the network
+_OVERDUE = 0.8  # when the words are late, as on a busy machine, a silence this long ends the turn without them
+LONGEST_REQUEST, LONGEST_INTERRUPTION = 15.0, 9.0
 
 
-def pause_worth_judging(length: float) -> float:
-    return PAUSE if length < _RAMBLING else _RAMBLING_PAUSE
+@dataclass
+class Endpointer:
+    """The timing of one open utterance."""
 
+    began: float
+    last_voice: float
+    turn: int | None = None  # of the speculation on this pause
+    result: SpeculationResult | None = None
 
-def wait_after(verdict: SpeculationResult, patience: float) -> float:
-    """The silence that ends the turn."""
-    doubt = min(max((_FINISHED - verdict.completeness) / (_FINISHED - _UNFINISHED), 0.0), 1.0)
-    return patience * max(_AT_LEAST[verdict.meaning], doubt**2 * SLOWEST)
+    @property
+    def length(self) -> float:
+        return self.last_voice - self.began
+
+    @property
+    def may_be_request(self) -> bool:
+        """Whether the speaker has paused, and nothing yet says that this was anything else."""
+        return self.turn is not None and (self.result is None or self.result.kind == UtteranceKind.REQUEST)
+
+    def should_speculate(self, now: float) -> bool:
+        return self.turn is None and self._silence(now) >= (_PAUSE if self.length < _RAMBLING else _RAMBLING_PAUSE)
+
+    def is_overdue(self, now: float) -> bool:
+        return self.turn is not None and self.result is None and self._silence(now) > _OVERDUE
+
+    def ended_as(self, now: float, patience: float) -> UtteranceKind | None:
+        if self.result is None:
+            return None
+        doubt = min(max((_FINISHED - self.result.completeness) / (_FINISHED - _UNFINISHED), 0.0), 1.0)
+        wait = patience * max(_AT_LEAST[self.result.kind], doubt**2 * SLOWEST)
+        return self.result.kind if self._silence(now) >= wait else None
+
+    def _silence(self, now: float) -> float:
+        return now - self.last_voice + 1e-6  # whole frames must not fall short by rounding

@@ -1,13 +1,31 @@
-"""The events that the floor takes in, and the commands that it gives out."""
+"""The events that the floor takes in, and the commands that it gives out.
+
+`turn` is a number that the floor gives out with a command and gets back with its outcome, so a late one is recognised.
+"""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import Enum, auto
 
+from newsdial.dialogue.addressee import UtteranceKind
 from newsdial.dialogue.reply import Reply
 from newsdial.slu.acts import Act
 from newsdial.voice.rendering import Earcon
 
-Meaning = Literal["request", "wake", "unmeant", "noise", "echo"]
+
+class Control(Enum):
+    """What a key can ask of the floor itself."""
+
+    LISTEN = auto()
+    QUIET = auto()  # to type in
+    TOGGLE = auto()  # pause, or carry on
+
+
+class Waiting(Enum):
+    """Whether a request is waiting for a download."""
+
+    NO = auto()
+    YES = auto()
+    READY = auto()  # the download is done
 
 
 @dataclass(frozen=True)
@@ -23,14 +41,23 @@ class Tick:
 class SpeculationResult:
     """What the speech up to a pause amounts to."""
 
-    pause: int
-    meaning: Meaning
+    turn: int
+    kind: UtteranceKind
     completeness: float = 1.0
 
 
 @dataclass(frozen=True)
 class Answered:
-    reply: Reply
+    """The dialogue has done what a command asked."""
+
+    turn: int
+    reply: Reply | None = None
+    waiting: Waiting = Waiting.NO
+
+
+@dataclass(frozen=True)
+class DownloadReady:
+    """The request that was waiting can now be served."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +67,7 @@ class Finished:
 
 @dataclass(frozen=True)
 class Pressed:
-    """A key. Besides acts, it may ask for the microphone, for silence to type in, or to pause or carry on."""
-
-    wish: Act | Literal["listen", "quiet", "toggle"]
+    key: Act | Control
 
 
 @dataclass(frozen=True)
@@ -52,6 +77,8 @@ class Typed:
 
 @dataclass(frozen=True)
 class Notice:
+    """Something to say that is no part of the dialogue, such as a fault."""
+
     text: str
     halts: bool = False  # what was playing must not go on by itself
 
@@ -61,7 +88,7 @@ class StubbornEcho:
     delay: float
 
 
-Event = Tick | SpeculationResult | Answered | Finished | Pressed | Typed | Notice | StubbornEcho
+Event = Tick | SpeculationResult | Answered | DownloadReady | Finished | Pressed | Typed | Notice | StubbornEcho
 
 
 @dataclass(frozen=True)
@@ -70,18 +97,18 @@ class Hush:
 
 
 @dataclass(frozen=True)
-class Play:
-    """Play the reply from the start of the sentence that it has reached."""
+class Load:
+    """Fall silent, and put this in place of what was to be played."""
 
-    listening_gap: float = 0.0  # seconds of silence to leave between items
-    notices_only: bool = False
+    reply: Reply | None
 
 
 @dataclass(frozen=True)
-class Announce:
-    """Say this, which is no part of the dialogue, before whatever is played next."""
+class Play:
+    """Say the notices, and then the loaded reply from the start of the sentence that it has reached."""
 
-    text: str
+    notices: tuple[str, ...] = ()
+    listening_gap: float = 0.0  # seconds of silence to leave between items
 
 
 @dataclass(frozen=True)
@@ -89,20 +116,23 @@ class Chime:
     earcon: Earcon
 
 
+PlaybackCommand = Hush | Load | Play | Chime
+
+
 @dataclass(frozen=True)
 class Listen:
-    """Begin recognising, from a little before now."""
+    """Open an utterance, from a little before now."""
 
     asleep: bool = False
-    interrupts: bool = False
-    continues: bool = False  # it may be the rest of the request just answered
+    barges_in: bool = False
+    continues: bool = False  # it may be the rest of the last request
 
 
 @dataclass(frozen=True)
 class Speculate:
-    """Finish recognising and prepare a reply, in case this pause is the end."""
+    """Recognise the utterance and plan its turn, in case this pause is the end."""
 
-    pause: int
+    turn: int
 
 
 @dataclass(frozen=True)
@@ -111,22 +141,41 @@ class CancelSpeculation:
 
 
 @dataclass(frozen=True)
-class EndTurn:
-    """Stop recognising, and either make the prepared turn real or throw it away."""
+class Discard:
+    """Close the utterance, which was no request."""
 
-    commit: bool
+
+@dataclass(frozen=True)
+class Commit:
+    """Close the utterance, and make its turn real."""
+
+    turn: int
+
+
+UtteranceCommand = Listen | Speculate | CancelSpeculation | Discard | Commit
 
 
 @dataclass(frozen=True)
 class Perform:
+    """Take a turn for a key's act or a typed line."""
+
+    turn: int
     request: Act | str
 
 
-@dataclass(frozen=True)
-class Idle:
-    """A quiet moment, in which to catch up with the news and perhaps mention some."""
+class Prompt(Enum):
+    """What the dialogue can be asked for when the listener has said nothing."""
 
-    may_speak: bool
+    OPENING = auto()
+    ASIDE = auto()  # anything that is worth a quiet moment
+    RESUME = auto()  # the reply to the request that waits for a download, or a reminder of it
+    SUSPEND = auto()  # that it set that request aside
+
+
+@dataclass(frozen=True)
+class Ask:
+    turn: int
+    prompt: Prompt
 
 
 @dataclass(frozen=True)
@@ -134,4 +183,4 @@ class Quit:
     pass
 
 
-Command = Hush | Play | Announce | Chime | Listen | Speculate | CancelSpeculation | EndTurn | Perform | Idle | Quit
+Command = PlaybackCommand | UtteranceCommand | Perform | Ask | Quit

@@ -1,4 +1,4 @@
-"""Works out what speech meant, and takes the turn. It alone calls the conversation, and always from one thread."""
+"""Works out what speech meant, and takes the turns. In the live loop it alone calls the conversation."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -6,151 +6,185 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.audio.frames import Frame
-from newsdial.conversation.conversation import Conversation, Turn
+from newsdial.asr.recogniser import LONGEST_UTTERANCE
+from newsdial.audio.frames import Frame, joined
+from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
+from newsdial.conversation.turn import Turn
+from newsdial.dialogue.addressee import AcousticCues, UtteranceKind
 from newsdial.dialogue.reply import Action, Progress, Reply
+from newsdial.language import word_list
+from newsdial.news.edition import NewsSnapshot
 from newsdial.settings import RANGES
-from newsdial.slu.acts import Act, SluResult
-from newsdial.sound import SPEECH_RATE, Sound
-from newsdial.voice import addressee
-from newsdial.voice.events import Listen, Meaning
+from newsdial.slu.acts import NEWS_REQUESTS, Act, ActType, Context
+from newsdial.sound import SPEECH_RATE, Samples, Sound
+from newsdial.text import holds, words
+from newsdial.voice.events import Listen, Prompt, Waiting
 from newsdial.voice.utterance import Utterance
 
-_CUT_OFFS, _IN_TURNS, _MORE_PATIENCE = 2, 8, 0.25
+# Set by hand.
+_CUT_OFFS, _IN_TURNS, _MORE_PATIENCE = 2, 8, 0.25  # so many cut-offs in so many turns add this to `patience`
+_PLAUSIBLE = 0.3  # the probability that two parts need as one request
+_LONGEST_FRAGMENT = 5  # words; more than this that are no request are a remark of their own
+_SHORTEST_REQUEST = 0.5  # seconds, after the wake phrase
+_OPEN_ENDED = {*NEWS_REQUESTS, ActType.NONE}  # what a loose phrase such as "from the BBC" is taken for
+_MOST_SAMPLES = round(LONGEST_UTTERANCE * SPEECH_RATE)
+_WAKING_WORDS = word_list("speech.waking")
 
 
 @dataclass(frozen=True)
-class Judgement:
-    meaning: Meaning
-    turn: Turn | None = None
-
-    @property
-    def completeness(self) -> float:
-        return self.turn.understanding.completeness if self.turn else 1.0
+class _Spoken:
+    turn: Turn
+    samples: Samples  # of all its parts
 
 
 class Interpreter:
+    """For use on one thread. `speculate` only plans, so an utterance that is discarded leaves no trace."""
+
     def __init__(self, conversation: Conversation, recogniser: NewsRecogniser) -> None:
-        self._conversation, self.recogniser = conversation, recogniser
+        self._conversation, self._recogniser = conversation, recogniser
         self._how = Listen()
-        self._speech: Utterance | None = None
-        self._judgement: Judgement | None = None
-        self._last_request: tuple[Utterance, Turn] | None = None
-        self._airing: Reply | None = None
-        self._progress = Progress(0)
-        self._cut_off = False
+        self._utterance: Utterance | None = None
+        self._planned: _Spoken | None = None  # for the open utterance, if nothing has been said since
+        self._last: _Spoken | None = None  # the last request, while the next utterance may continue it
         self._cut_offs: deque[bool] = deque(maxlen=_IN_TURNS)
 
-    def opening(self) -> Reply:
-        return self._air(self._conversation.opening())
+    @property
+    def waiting(self) -> Waiting:
+        if not (wait := self._conversation.state.awaited):
+            return Waiting.NO
+        return Waiting.READY if wait.result else Waiting.YES
 
-    def aside(self) -> Reply | None:
-        reply = self._conversation.aside()
-        return reply and self._air(reply)
+    def adopt(self, news: NewsSnapshot, recogniser: NewsRecogniser) -> None:
+        """The recogniser, the decoder and the stories change together."""
+        self._conversation.adopt(news)
+        self._recogniser = recogniser
 
     def listen(self, how: Listen, history: Sequence[Frame]) -> None:
         conversation = self._conversation
-        for_wake_phrase = partial(self.recogniser.spot, [conversation.settings.wake_phrase])
-        self._speech = Utterance(
-            history, for_wake_phrase if how.asleep else lambda: self.recogniser.listen(conversation.context)
-        )
-        self._how, self._judgement = how, None
+        if how.asleep:
+            begin = partial(self._recogniser.spot, (conversation.settings.wake_phrase, *_WAKING_WORDS))
+        else:
+            begin = partial(self._recogniser.listen, conversation.context)
+        self._how, self._utterance, self._planned = how, Utterance(history, begin), None
         if not how.continues:
-            self._last_request = None
+            self._last = None
+        conversation.sync()
 
     def hear(self, frame: Frame) -> None:
-        if self._speech:
-            self._speech.add(frame)
+        if self._utterance:
+            self._utterance.add(frame)
 
-    def judge(self) -> Judgement:
-        assert self._speech
-        recognition = self._speech.recognise()
-        self._judgement = (self._judge_asleep if self._how.asleep else self._judge_awake)(self._speech, recognition)
-        return self._judgement
+    def speculate(self) -> Turn:
+        assert self._utterance
+        self._planned = (self._plan_asleep if self._how.asleep else self._plan_awake)(self._utterance)
+        return self._planned.turn
 
-    def close(self, commit: bool) -> Turn | None:
-        turn = (self._judgement or self.judge()).turn if commit else None
-        speech, self._speech = self._speech, None
-        if not (speech and turn):
-            return None
-        turn = self._commit(turn)
-        self._last_request = None if turn.reply.action == Action.IGNORE else (speech, turn)
-        self._grow_patient()
+    def cancel_speculation(self) -> None:
+        self._planned = None
+
+    def discard(self) -> Turn | None:
+        """Gives the turn if it was other people's talk."""
+        planned, self._utterance, self._planned = self._planned, None, None
+        return planned.turn if planned and planned.turn.kind == UtteranceKind.SIDE_TALK else None
+
+    def commit(self) -> Turn:
+        if not self._planned:
+            self.speculate()
+        planned, self._utterance, self._planned = self._planned, None, None
+        assert planned
+        cut_off = bool(planned.turn.replaces) and self._conversation.state.last_reply.progress != Progress(0)
+        turn = self._conversation.commit(planned.turn)
+        self._last = replace(planned, turn=turn) if turn.kind == UtteranceKind.REQUEST else None
+        self._grow_patient(cut_off)
         return turn
 
     def perform(self, request: Act | str) -> Turn:
-        self._last_request = None
+        self._last, conversation = None, self._conversation
         if isinstance(request, Act):
-            return self._commit(self._conversation.command(request))
-        return self._commit(self._conversation.prepare(Recognition.of([(request, 1.0)])))
+            return conversation.commit(conversation.plan_act(request))
+        return conversation.commit(conversation.plan(Recognition.typed(request)))
+
+    def prompt(self, prompt: Prompt) -> Reply | None:
+        match prompt:
+            case Prompt.OPENING:
+                return self._conversation.opening()
+            case Prompt.ASIDE:
+                return self._conversation.aside()
+            case Prompt.RESUME:
+                return self._conversation.resume()
+            case Prompt.SUSPEND:
+                self._conversation.suspend()
+                return None
 
     def played(self, reply: Reply, progress: Progress) -> None:
-        if reply is self._airing:
-            self._progress = progress
-            self._conversation.played(progress)
+        self._conversation.played(reply, progress)
 
-    def _judge_asleep(self, speech: Utterance, recognition: Recognition) -> Judgement:
-        if (ended := addressee.end_of_phrase(recognition, self._conversation.settings.wake_phrase)) is None:
-            return Judgement("noise")
-        rest = Sound(speech.samples[round(ended * SPEECH_RATE) :], SPEECH_RATE)
-        request = self.recogniser.recognise(rest, self._conversation.context)
-        turn = self._conversation.prepare(request) if rest.seconds > 0.5 and request.text else None
-        return Judgement("request", turn) if turn and turn.reply.action != Action.IGNORE else Judgement("wake")
+    def collect_downloads(self) -> Waiting:
+        self._conversation.sync()
+        return self.waiting
 
-    def _judge_awake(self, speech: Utterance, recognition: Recognition) -> Judgement:
-        if addressee.is_own_voice(speech.likeness_to_playback(), recognition, self._lines_just_played()):
-            return Judgement("echo")
-        if speech.seconds < addressee.SHORTEST_WORD:
-            return Judgement("noise")
-        if addressee.is_phrase(recognition, self._conversation.settings.wake_phrase):
-            return Judgement("wake")
-        understanding = self._conversation.understand(recognition)
-        if self._how.interrupts and addressee.is_residue(speech.decibels_below_echo(), understanding):
-            return Judgement("noise")
-        if whole := self._as_one_request(speech, understanding):
-            return Judgement("request", whole)
-        if self._how.interrupts and addressee.may_be_stop(speech.seconds, understanding):
-            return Judgement("request", self._conversation.plan(recognition, addressee.as_stop(understanding)))
-        if not recognition.text:
-            return Judgement("noise")
-        turn = self._conversation.plan(recognition, understanding)
-        if turn.reply.action == Action.IGNORE:
-            return Judgement("unmeant", replace(turn, reply=Reply(Action.IGNORE)))
-        return Judgement("request", turn)
+    def _plan_asleep(self, utterance: Utterance) -> _Spoken:
+        """Keyword spotting comes first, so that a television costs little."""
+        spotted, samples = utterance.recognise(), utterance.samples
+        ended = _end_of_phrase(spotted, self._conversation.settings.wake_phrase)
+        cues = AcousticCues(utterance.seconds, asleep=True, after_wake_phrase=ended is not None)
+        if ended is not None:
+            samples = samples[round(ended * SPEECH_RATE) :]
+            is_worth_hearing = len(samples) > _SHORTEST_REQUEST * SPEECH_RATE
+        else:
+            is_worth_hearing = any(holds(spotted.text, waking) for waking in _WAKING_WORDS)
+        recognition = self._recognise(samples, self._conversation.context) if is_worth_hearing else Recognition(())
+        return _Spoken(self._conversation.plan(recognition, cues=cues), samples)
 
-    def _as_one_request(self, speech: Utterance, second: SluResult) -> Turn | None:
-        """The turn for this speech and the last together, if the speaker had only paused."""
-        if not self._last_request or not addressee.may_continue(self._last_request[1].understanding, second):
-            return None
-        both = Sound(speech.after(self._last_request[0]), SPEECH_RATE)
-        recognition = self.recogniser.recognise(both, self._last_request[1].before.context)
-        if not addressee.adds_to(self._last_request[1].understanding, self._conversation.understand(recognition)):
-            return None
-        speech.follow(self._last_request[0])
-        self._conversation.retract()
-        self._cut_off = self._progress != Progress(0)
-        self._last_request = self._airing = None
-        return self._conversation.prepare(recognition)
+    def _plan_awake(self, utterance: Utterance) -> _Spoken:
+        turn = self._conversation.plan(utterance.recognise(), cues=utterance.cues(self._how.barges_in))
+        alone = _Spoken(turn, utterance.samples)
+        if self._last and _may_continue(self._last.turn, turn):
+            return self._as_one_request(self._last, alone) or alone
+        return alone
 
-    def _lines_just_played(self) -> str:
-        lines = self._airing.lines if self._airing else ()
-        return " ".join(line.text for line in lines[max(self._progress.lines - 1, 0) : self._progress.lines + 1])
+    def _as_one_request(self, first: _Spoken, second: _Spoken) -> _Spoken | None:
+        """The plan for both parts together, if the speaker had only paused."""
+        samples = joined([first.samples, second.samples])
+        recognition = self._recognise(samples, first.turn.before.context)
+        whole = self._conversation.plan(recognition, replaces=first.turn)
+        return _Spoken(whole, samples) if _adds_to(first.turn, whole) else None
 
-    def _commit(self, turn: Turn) -> Turn:
-        turn = self._conversation.commit(turn)
-        if turn.reply.action != Action.IGNORE:
-            self._air(turn.reply)
-        return turn
+    def _recognise(self, samples: Samples, context: Context) -> Recognition:
+        return self._recogniser.recognise(Sound(samples[-_MOST_SAMPLES:], SPEECH_RATE), context)
 
-    def _air(self, reply: Reply) -> Reply:
-        self._airing, self._progress = reply, Progress(0)
-        return reply
-
-    def _grow_patient(self) -> None:
-        self._cut_offs.append(self._cut_off)
-        self._cut_off = False
+    def _grow_patient(self, cut_off: bool) -> None:
+        self._cut_offs.append(cut_off)
         if sum(self._cut_offs) >= _CUT_OFFS:
             self._cut_offs.clear()
             patience = min(self._conversation.settings.patience + _MORE_PATIENCE, RANGES["patience"][1])
             self._conversation.change_settings(patience=patience)
+
+
+def _may_continue(first: Turn, second: Turn) -> bool:
+    """A command that stands by itself, such as "stop", is never the rest of a request."""
+    act, said = second.slu.best.act, second.slu.transcript.split()
+    is_fragment = second.kind == UtteranceKind.SIDE_TALK and len(said) <= _LONGEST_FRAGMENT
+    if not (second.kind == UtteranceKind.REQUEST or is_fragment):
+        return False
+    if first.reply.action == Action.STOP or act.relation == "corrects":
+        return False
+    return act.type in _OPEN_ENDED and not (act.type == ActType.READNEWS and said[:1] == ["read"])
+
+
+def _adds_to(first: Turn, whole: Turn) -> bool:
+    """A lasting change gives way only to a fuller one of its own kind: "follow Japan ... and China"."""
+    before, after = first.slu.best, whole.slu.best
+    if whole.kind != UtteranceKind.REQUEST or after.act == before.act or after.probability <= _PLAUSIBLE:
+        return False
+    return first.reply.action != Action.SET or (whole.reply.action == Action.SET and after.act.type == before.act.type)
+
+
+def _end_of_phrase(recognition: Recognition, phrase: str) -> float | None:
+    """When the phrase ended, if it was said."""
+    heard, wanted = recognition.nbest[0].words if recognition.nbest else (), words(phrase)
+    for end in range(len(wanted), len(heard) + 1):
+        if wanted and tuple(word.text for word in heard[end - len(wanted) : end]) == wanted:
+            return heard[end - 1].end
+    return None

@@ -1,39 +1,53 @@
-"""Carries out the floor's commands. Nothing here waits for anything, so falling silent is never delayed."""
+"""The live loop. It turns what happens into the floor's events, and carries out the floor's commands.
 
+Its thread only hands work out and takes outcomes in, so nothing slow can keep it from falling silent.
+"""
+
+import logging
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from queue import Empty
 from typing import Protocol, TypeVar
 
 from newsdial.audio.devices import DevicesOpened
 from newsdial.audio.frames import FRAME_SECONDS, Frame, audible
 from newsdial.audio.playback_buffer import Loudspeaker
 from newsdial.audio.sound_card import DeviceLost, Report
-from newsdial.conversation.conversation import Conversation, Turn
-from newsdial.conversation.news_recogniser import NewsRecogniser
+from newsdial.conversation.conversation import Conversation
+from newsdial.conversation.news_recogniser import NewsLearner, NewsRecogniser
+from newsdial.conversation.turn import Turn
 from newsdial.dialogue.reply import Action, Progress, Reply
+from newsdial.errors import explained
 from newsdial.language import phrase
+from newsdial.news.edition import NewsSnapshot
 from newsdial.tts.synthesiser import Synthesiser
-from newsdial.voice import events as s
-from newsdial.voice.interpreter import Interpreter, Judgement
-from newsdial.voice.playback import PlaybackCallbacks, Player, Speaker
-from newsdial.voice.turn_taking import Floor
+from newsdial.voice import events as e
+from newsdial.voice.interpreter import Interpreter
+from newsdial.voice.playback import PlaybackCallbacks, Player
+from newsdial.voice.rendering import ReplyRenderer
+from newsdial.voice.turn_taking import Floor, FloorState
 from newsdial.voice.utterance import HISTORY
 from newsdial.voice.workers import Inbox, Worker, ignore
 
 Result = TypeVar("Result")
 
-LOST = phrase("device.lost")
-FOUND = phrase("device.found")
+_DEAD_MICROPHONE = 10.0  # seconds of exact zeros from the start; any real one has some noise
+_log = logging.getLogger(__name__)
 
 
 class Display(Protocol):
+    """Called in order, on a thread of its own."""
+
     def turn(self, turn: Turn) -> None: ...
     def reply(self, reply: Reply) -> None: ...
+    def resumed(self, reply: Reply) -> None:
+        """A later reply to the last turn whose action was WAIT."""
+
     def notice(self, text: str) -> None: ...
-    def explain(self, error: Exception) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -46,146 +60,228 @@ class Stages:
 
 @dataclass(frozen=True)
 class Threads:
-    interpreter: Executor
+    """Each does one job at a time."""
+
+    dialogue: Executor
     renderer: Executor
-    learner: Executor
+    biasing: Executor
+    display: Executor
 
 
 class Loop:
+    """For use on the thread that calls `run`. Other threads reach it through `inbox`."""
+
     def __init__(self, stages: Stages, threads: Threads, display: Display, earcons: bool = True) -> None:
         self.inbox, self.ended = Inbox(), False
-        self._stages, self._display = stages, display
-        self._thinker, self._learner = Worker(threads.interpreter, self.inbox), Worker(threads.learner, self.inbox)
-        renderer = Worker(threads.renderer, self.inbox)
-        self._floor = Floor(stages.conversation.settings)
+        self.floor = Floor(lambda: stages.conversation.settings)
+        self._stages, self._display, self._earcons = stages, display, earcons
         self._interpreter = Interpreter(stages.conversation, stages.recogniser)
-        audience = PlaybackCallbacks(self._played, partial(self.handle, s.Finished()), self._playback_failed)
-        self._player = Player(stages.loudspeaker, renderer, audience)
-        self._speaker = Speaker(self._player, stages.synthesiser, renderer, earcons)
+        self._dialogue, self._biasing = Worker(threads.dialogue, self.inbox), Worker(threads.biasing, self.inbox)
+        self._displaying = Worker(threads.display, self.inbox)
+        callbacks = PlaybackCallbacks(self._played, partial(self.handle, e.Finished()), self._playback_failed)
+        self._player = Player(stages.loudspeaker, Worker(threads.renderer, self.inbox), callbacks)
         self._history: deque[Frame] = deque(maxlen=HISTORY)
         self._frames = 0
-        self._recognising = False
-        self._judging: Future[Judgement] | None = None
-        self._said_faults: set[str] = set()
-        self._dumb = False  # playback has failed since the last reply
+        self._microphone_is_in_doubt = True  # until it gives a sound, or the listener has been told
+        self._speculation: Future[Turn] | None = None
+        self._news = stages.conversation.news  # the latest that has been sent to be learned
+        self._learner = NewsLearner(stages.conversation.newsroom, stages.recogniser)
+        self._is_mute = False  # playback has failed since the last turn
+        stages.conversation.downloads.on_done = partial(self.inbox.put, self._download_done)
 
     def begin(self, notices: tuple[str, ...] = ()) -> None:
+        for command in self.floor.begin():
+            self._obey(command)
         for notice in notices:
-            self._obey(s.Announce(notice))
-        self._learn()
-        self._think(self._interpreter.opening, self._said_unasked)
+            self.handle(e.Notice(notice))
+        # On the dialogue's own thread, so that a first request waits for today's names.
+        self._think(lambda: self._interpreter.adopt(*self._learner.latest()))
 
-    def end(self) -> None:
-        self._player.hush()
+    def run(self) -> None:
+        try:
+            while not self.ended:
+                with suppress(Empty):
+                    self.inbox.get(timeout=0.5)()  # on Windows, Ctrl-C cannot end a wait that has no limit
+        finally:
+            self._player.hush()
 
-    def handle(self, event: s.Event) -> None:
-        for command in self._floor.handle(event):
+    def handle(self, event: e.Event) -> None:
+        before, commands = self.floor.state, self.floor.handle(event)
+        if commands or self.floor.state is not before:
+            _log.info("%s: %s > %s %s", _named(event), before.name, self.floor.state.name, list(map(_named, commands)))
+        for command in commands:
             self._obey(command)
 
     def report(self, report: Report) -> None:
+        """From the sound card."""
         match report:
             case Frame():
                 self._hear(report)
             case DeviceLost():
-                self.handle(s.Pressed("quiet"))
-                self._display.notice(LOST)
+                self.handle(e.Pressed(e.Control.QUIET))
+                self._show(self._display.notice, phrase("device.lost"))
             case DevicesOpened(notices=notices):
-                self.handle(s.Notice(" ".join((*notices, FOUND)), halts=True))
+                self.handle(e.Notice(" ".join((*notices, phrase("device.found"))), halts=True))
 
     def _hear(self, frame: Frame) -> None:
         self._frames += 1
         self._history.append(frame)
-        if self._recognising:
+        if self.floor.is_listening:
             self._think(partial(self._interpreter.hear, frame))
         self._player.follow(frame.position)
-        self.handle(s.Tick(self._frames * FRAME_SECONDS, frame.voice, audible(frame.reference)))
+        self.handle(e.Tick(self._frames * FRAME_SECONDS, frame.voice, audible(frame.reference)))
         if frame.stubborn_echo is not None:
-            self.handle(s.StubbornEcho(frame.stubborn_echo))
+            self.handle(e.StubbornEcho(frame.stubborn_echo))
+        if self._microphone_is_in_doubt:
+            self._check_microphone(frame)
+        if (news := self._stages.conversation.newsroom.snapshot) != self._news:
+            self._news = news
+            self._learn_news()
 
-    def _obey(self, command: s.Command) -> None:
+    def _check_microphone(self, frame: Frame) -> None:
+        is_free = self.floor.state in (FloorState.IDLE, FloorState.ASLEEP)
+        if frame.microphone.any():
+            self._microphone_is_in_doubt = False
+        elif is_free and self._frames * FRAME_SECONDS > _DEAD_MICROPHONE:
+            self._microphone_is_in_doubt = False
+            self.handle(e.Notice(phrase("device.silent")))
+
+    def _obey(self, command: e.Command) -> None:
+        if isinstance(command, e.PlaybackCommand):
+            self._obey_playback(command)
+        elif isinstance(command, e.UtteranceCommand):
+            self._obey_utterance(command)
+        elif isinstance(command, e.Perform):
+            self._answer(command.turn, partial(self._interpreter.perform, command.request), self._took)
+        elif isinstance(command, e.Ask):
+            show = self._display.resumed if command.prompt is e.Prompt.RESUME else self._display.reply
+            self._answer(command.turn, partial(self._interpreter.prompt, command.prompt), partial(self._said, show))
+        else:
+            self.ended = True
+
+    # Playback.
+
+    def _obey_playback(self, command: e.PlaybackCommand) -> None:
         match command:
-            case s.Announce(text):
-                self._display.notice(text)
-                self._speaker.obey(command, self._floor.settings)
-            case s.Hush() | s.Play() | s.Chime():
-                self._speaker.obey(command, self._floor.settings)
-            case s.Listen() | s.Speculate() | s.CancelSpeculation() | s.EndTurn():
-                self._recognise(command)
-            case s.Perform(request):
-                self._think(partial(self._interpreter.perform, request), self._took)
-            case s.Idle(may_speak):
-                self._tidy(may_speak)
-            case s.Quit():
-                self.ended = True
+            case e.Hush():
+                self._player.hush()
+            case e.Load(reply):
+                self._player.load(reply)
+            case e.Play(notices, listening_gap):
+                self._player.play(self._renderer(listening_gap), notices)
+                for notice in notices:
+                    self._show(self._display.notice, notice)
+            case e.Chime(earcon):
+                self._player.sound(self._renderer().chime(earcon))
 
-    def _recognise(self, command: s.Listen | s.Speculate | s.CancelSpeculation | s.EndTurn) -> None:
-        self._recognising = not isinstance(command, s.EndTurn)
-        match command:
-            case s.Listen():
-                self._think(partial(self._interpreter.listen, command, tuple(self._history)))
-            case s.Speculate(pause):
-                self._judging = self._think(self._interpreter.judge, partial(self._judged, pause))
-            case s.CancelSpeculation() if self._judging:
-                self._judging.cancel()
-            case s.EndTurn(commit):
-                self._think(partial(self._interpreter.close, commit), self._took)
-
-    def _judged(self, pause: int, judgement: Judgement) -> None:
-        if judgement.turn and judgement.completeness > 0.5:
-            self._speaker.rehearse(judgement.turn.reply, self._floor.settings)
-        self.handle(s.SpeculationResult(pause, judgement.meaning, judgement.completeness))
-
-    def _took(self, turn: Turn | None) -> None:
-        if turn:
-            self._air(turn.reply)
-            self._display.turn(turn)
-
-    def _said_unasked(self, reply: Reply | None) -> None:
-        if reply:
-            self._air(reply)
-            self._display.reply(reply)
-
-    def _air(self, reply: Reply) -> None:
-        self._floor.settings, self._dumb = self._stages.conversation.settings, False
-        if reply.action != Action.IGNORE:
-            self._player.load(reply)
-            self.handle(s.Answered(reply))
-        elif reply.lines:
-            self.handle(s.Notice(reply.text))
-
-    def _tidy(self, may_speak: bool) -> None:
-        self._learn()
-        if may_speak and (notices := self._stages.synthesiser.notices()):
-            self.handle(s.Notice(" ".join(notices)))
-        elif may_speak:
-            self._thinker.run(self._interpreter.aside, self._said_unasked, self._failed_unasked)
-
-    def _learn(self) -> None:
-        edition = self._stages.conversation.newsroom.edition
-        self._learner.run(
-            partial(self._interpreter.recogniser.adapted, edition),
-            partial(setattr, self._interpreter, "recogniser"),
-            self._failed_unasked,
-        )
+    def _renderer(self, listening_gap: float = 0.0) -> ReplyRenderer:
+        conversation = self._stages.conversation
+        settings = replace(conversation.settings, earcons=conversation.settings.earcons and self._earcons)
+        return ReplyRenderer(self._stages.synthesiser, settings, conversation.newsroom.recordings, listening_gap)
 
     def _played(self, reply: Reply, progress: Progress) -> None:
-        self._thinker.run(partial(self._interpreter.played, reply, progress), ignore, self._failed_unasked)
-
-    def _think(self, job: Callable[[], Result], then: Callable[[Result], object] = ignore) -> Future[Result]:
-        return self._thinker.run(job, then, self._failed)
-
-    def _failed(self, error: Exception) -> None:
-        self.handle(s.Notice(self._display.explain(error), halts=True))
-
-    def _failed_unasked(self, error: Exception) -> None:
-        if repr(error) not in self._said_faults:
-            self._said_faults.add(repr(error))
-            self.handle(s.Notice(self._display.explain(error)))
+        self._think(partial(self._interpreter.played, reply, progress))
+        for notice in self._stages.synthesiser.notices():
+            self._stages.conversation.newsroom.notices.add(notice)
 
     def _playback_failed(self, error: Exception) -> None:
-        if self._dumb:  # it could not even say why
-            self._obey(s.Chime("error"))
-            self.handle(s.Finished())
+        if self._is_mute:  # it could not even say why
+            self._obey(e.Chime("error"))
+            self.handle(e.Finished())
         else:
-            self._dumb = True
+            self._is_mute = True
             self._failed(error)
+
+    # The dialogue.
+
+    def _obey_utterance(self, command: e.UtteranceCommand) -> None:
+        match command:
+            case e.Listen():
+                self._think(partial(self._interpreter.listen, command, tuple(self._history)))
+            case e.Speculate(turn):
+                then = partial(self._speculated, turn)
+                self._speculation = self._dialogue.run(self._interpreter.speculate, then, self._failed)
+            case e.CancelSpeculation() if self._speculation:
+                self._speculation.cancel()
+                self._think(self._interpreter.cancel_speculation)
+            case e.Discard():
+                self._think(self._interpreter.discard, self._discarded)
+            case e.Commit(turn):
+                self._answer(turn, self._interpreter.commit, self._took)
+
+    def _discarded(self, side_talk: Turn | None) -> None:
+        if side_talk:
+            self._show(self._display.turn, side_talk)
+
+    def _speculated(self, number: int, turn: Turn) -> None:
+        _log.info("turn %d may be %s, %.2f complete", number, turn.kind, turn.completeness)
+        if turn.completeness > 0.5 and turn.reply.action != Action.WAIT:
+            self._player.rehearse(self._renderer(), turn.reply)
+        self.handle(e.SpeculationResult(number, turn.kind, turn.completeness))
+
+    def _answer(self, number: int, job: Callable[[], Result], to_play: Callable[[Result], Reply | None]) -> None:
+        """Whatever becomes of the job, the floor gets an answer."""
+
+        def answered(outcome: tuple[Result, e.Waiting]) -> None:
+            self.handle(e.Answered(number, to_play(outcome[0]), outcome[1]))
+
+        def failed(error: Exception) -> None:
+            self.handle(e.Notice(explained(error)))
+            self.handle(e.Answered(number))
+
+        self._dialogue.run(lambda: (job(), self._interpreter.waiting), answered, failed)
+
+    def _took(self, turn: Turn) -> Reply | None:
+        """Word of a wait is kept back, since most end within a moment."""
+        self._is_mute = False
+        self._show(self._display.turn, turn)
+        return None if turn.reply.action == Action.WAIT else turn.reply
+
+    def _said(self, show: Callable[[Reply], None], reply: Reply | None) -> Reply | None:
+        if reply:
+            self._show(show, reply)
+        return reply
+
+    def _show(self, show: Callable[[Result], None], what: Result) -> None:
+        self._displaying.run(partial(show, what), None, _reraise)
+
+    def _think(self, job: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
+        """For a job that nobody waits for."""
+        self._dialogue.run(job, then, self._mention)
+
+    # News and downloads.
+
+    def _learn_news(self, then: Callable[[], object] = ignore) -> None:
+        """Biasing takes a second or so, and the dialogue stays with the old news until that is done."""
+
+        def adopt(learned: tuple[NewsSnapshot, NewsRecogniser]) -> None:
+            self._think(partial(self._interpreter.adopt, *learned))
+            then()
+
+        self._biasing.run(self._learner.latest, adopt, _reraise)
+
+    def _download_done(self) -> None:
+        """The news that a request was waiting for is learned before that request is served."""
+        self._learn_news(then=partial(self._think, self._interpreter.collect_downloads, self._collected))
+
+    def _collected(self, waiting: e.Waiting) -> None:
+        if waiting is e.Waiting.READY:
+            self.handle(e.DownloadReady())
+
+    # Faults.
+
+    def _mention(self, error: Exception) -> None:
+        """Once, with the next reply or at a quiet moment."""
+        self._stages.conversation.newsroom.notices.add(explained(error))
+
+    def _failed(self, error: Exception) -> None:
+        self.handle(e.Notice(explained(error), halts=True))
+
+
+def _named(signal: e.Event | e.Command) -> str:
+    """Its kind and its turn, without any words that it holds."""
+    return f"{type(signal).__name__} {getattr(signal, 'turn', '')}".strip()
+
+
+def _reraise(error: Exception) -> None:
+    raise error

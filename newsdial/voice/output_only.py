@@ -1,25 +1,34 @@
-"""Speaking without listening, for a typed conversation."""
+"""Speaking without listening: for a typed conversation, and for what must be said when there can be none."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from newsdial import models
 from newsdial.audio.devices import DeviceNames
 from newsdial.audio.frames import Frame
 from newsdial.audio.sound_card import Report, SoundCard
-from newsdial.dialogue.reply import Progress, Reply
-from newsdial.settings import Settings
+from newsdial.dialogue.nlg import as_lines
+from newsdial.dialogue.reply import Action, Progress, Reply
+from newsdial.errors import Problem
+from newsdial.news.bulletins import Recordings
+from newsdial.settings import Settings, SettingsFile
 from newsdial.tts.synthesiser import Synthesiser
+from newsdial.tts.voices import SYSTEM, voice_names
 from newsdial.voice.playback import PlaybackCallbacks, Player
 from newsdial.voice.rendering import ReplyRenderer
 from newsdial.voice.workers import Inbox, Worker, ignore
 
 
 class OutputOnly:
-    def __init__(self, home: Path, settings: Settings) -> None:
+    """Speaks replies from a thread of its own. Entering it raises Problem if there is no loudspeaker."""
+
+    def __init__(self, home: Path, settings: Settings, recordings: Recordings | None = None) -> None:
+        self._recordings = recordings
         self._card, self._synthesiser = SoundCard(DeviceNames(None, settings.loudspeaker)), Synthesiser(home)
         self._inbox, self._renderer = Inbox(), ThreadPoolExecutor(1)
         self._silent = threading.Event()
@@ -48,7 +57,7 @@ class OutputOnly:
         def start() -> None:
             self._silent.clear()
             self._player.load(reply)
-            self._player.play(ReplyRenderer(self._synthesiser, settings), iter(()))
+            self._player.play(ReplyRenderer(self._synthesiser, settings, self._recordings))
 
         self._ask(start)
 
@@ -87,3 +96,18 @@ class OutputOnly:
     def _fall_silent(self) -> None:
         self._player.hush()
         self._silent.set()
+
+
+def say_if_possible(home: Path, text: str) -> None:
+    """Returns when it has been said. The caller has printed it, so a fault in the sound is passed over."""
+    settings = offline_settings(home)
+    with suppress(Problem), OutputOnly(home, settings) as output:
+        output.say(Reply(Action.ERROR, as_lines(text)), replace(settings, earcons=False))
+        output.wait()
+
+
+def offline_settings(home: Path) -> Settings:
+    """The listener's own if they can be read, with a voice that needs no download."""
+    settings = SettingsFile(home / "settings.toml").read_or_usual()
+    here = [name for name in voice_names() if name == SYSTEM or models.voice(name, download=False)]
+    return settings if settings.voice in here else replace(settings, voice=here[0])

@@ -1,17 +1,21 @@
 """A reply as a stream of sounds: speech, pauses, earcons and recordings, each made only when it is asked for."""
 
 import re
+import threading
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, Protocol
 
 import numpy as np
-import soundfile
 
 from newsdial.audio.frames import joined
 from newsdial.dialogue.reply import Action, Line, Progress, Recording, Reply
 from newsdial.errors import Problem
 from newsdial.language import phrase, word_list
+from newsdial.news.bulletins import Recordings
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Samples, Sound, silence
 from newsdial.tts.shaping import at_volume, time_stretched
@@ -27,9 +31,11 @@ _TUNES: dict[Earcon, tuple[tuple[float, float], ...]] = {
     "error": ((262, 0.12), (0, 0.05), (262, 0.12)),
 }
 
-_RECORDING_CHUNK = 4.0  # seconds
 _CLOSING: dict[Action, Earcon] = {Action.GREET: "listening", Action.ERROR: "error"}  # an earcon never delays the words
-_CLAUSE_GAP = 0.08
+AHEAD = 4.0  # seconds of sound to keep ready: more than a long sentence takes to render
+_FIRST_STALL, _STILL_STALLED = 1.5, 10.0  # seconds of silence before it says that a recording is late, and again
+_POLL = 0.02
+_CLAUSE_GAP = 0.08  # seconds
 _SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 ms for each
 _CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
 _PHRASE_OPENERS = word_list("prose.phrase_openers")
@@ -52,16 +58,22 @@ class TextToSpeech(Protocol):
 
 @dataclass(frozen=True)
 class Clip:
+    """A sound, and how far through the reply the listener is once it has been played."""
+
     sound: Sound
-    reaches: Progress | None = None  # when it has been played; None for a pause, an earcon or a notice
+    reaches: Progress | None = None  # None for a pause, an earcon or a notice
     pace: float = 1.0  # seconds of the line for each second of the sound
 
 
 @dataclass(frozen=True)
 class ReplyRenderer:
+    """Gives lazy streams of clips. Making a clip is slow, so draw on them off the loop's thread."""
+
     voice: TextToSpeech
     settings: Settings
+    recordings: Recordings | None = None
     listening_gap: float = 0.0
+    cancelled: threading.Event = field(default_factory=threading.Event)  # ends any wait for a recording
 
     def reply(self, reply: Reply, start: Progress) -> Iterator[Clip]:
         for number, line in enumerate(reply.lines[start.lines :], start.lines):
@@ -102,10 +114,43 @@ class ReplyRenderer:
 
     def _recording(self, recording: Recording, number: int, seconds: float) -> Iterator[Clip]:
         speed = min(max(self.settings.words_per_minute / Settings.words_per_minute, 0.8), 2.0)
-        for sound in _chunks(recording, seconds):
-            seconds += sound.seconds
-            yield Clip(at_volume(time_stretched(sound, speed), self.settings.volume), Progress(number, seconds), speed)
+        for sound in _as_it_arrives(self._decoded(recording.path, recording.start + seconds), self.cancelled):
+            if sound is None:
+                yield from self.notice(phrase("wait.recording"))
+            else:
+                seconds += sound.seconds
+                yield Clip(
+                    at_volume(time_stretched(sound, speed), self.settings.volume), Progress(number, seconds), speed
+                )
         yield Clip(silence(0), Progress(number + 1))
+
+    def _decoded(self, path: Path, start: float) -> Iterator[Sound]:
+        from newsdial.audio.decoding import decoded
+
+        assert self.recordings
+        try:
+            with self.recordings.open(path, self.cancelled) as file:
+                yield from decoded(file, start)
+        except Problem as problem:
+            raise Problem(phrase("bulletin.try_again", problem=problem)) from problem
+
+
+def _as_it_arrives(sounds: Iterator[Sound], cancelled: threading.Event) -> Iterator[Sound | None]:
+    """Reads on a thread of its own, since a download can stall. None tells of a stall, and again if that lasts."""
+    reader, patience = ThreadPoolExecutor(1, "decoder"), _FIRST_STALL
+    try:
+        while not cancelled.is_set():
+            reading, stalls_at = reader.submit(next, sounds, None), time.monotonic() + patience
+            while not (wait([reading], _POLL).done or cancelled.is_set()):
+                if time.monotonic() > stalls_at:
+                    yield None
+                    stalls_at = time.monotonic() + _STILL_STALLED
+            if cancelled.is_set() or (sound := reading.result()) is None:
+                return
+            yield sound
+            patience = AHEAD + _FIRST_STALL
+    finally:
+        reader.shutdown(wait=False)
 
 
 def opening_clause(text: str) -> tuple[str, str]:
@@ -124,13 +169,3 @@ def _breath(words: list[str]) -> int:
     phrases = [cut for cut in cuts[1:] if words[cut].lower() in _PHRASE_OPENERS]
     soon = [cut for cut in clauses if cut <= _SHORT_OPENING]
     return min(soon or clauses + phrases, default=_SHORT_OPENING if len(words) > _LONGEST_OPENING else 0)
-
-
-def _chunks(recording: Recording, seconds: float) -> Iterator[Sound]:
-    try:
-        with soundfile.SoundFile(recording.path) as file:
-            file.seek(min(round((recording.start + seconds) * file.samplerate), file.frames))
-            while len(block := file.read(round(_RECORDING_CHUNK * file.samplerate), "float32", always_2d=True)):
-                yield Sound(block.mean(axis=1), file.samplerate)
-    except soundfile.LibsndfileError as error:
-        raise Problem(phrase("bulletin.unplayable")) from error

@@ -1,191 +1,282 @@
-"""Who has the floor. Events go in and commands come out; there is no clock, thread or device in here."""
+"""Turn-taking as a state machine. Events go in and commands come out; there is no clock, thread or device in here."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from enum import Enum, auto
+from itertools import count
 from math import inf
 
 from newsdial.audio.echo_detection import LATEST_ECHO
-from newsdial.dialogue.reply import Reply
+from newsdial.conversation.conversation import MOMENT
+from newsdial.dialogue.addressee import UtteranceKind
+from newsdial.dialogue.reply import Action
 from newsdial.language import phrase
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, ActType
-from newsdial.voice import endpointing
-from newsdial.voice import events as s
+from newsdial.voice import events as e
 from newsdial.voice.barge_in import Room
+from newsdial.voice.endpointing import LONGEST_INTERRUPTION, LONGEST_REQUEST, SLOWEST, Endpointer
 
-SLEEPS_AFTER = 60.0
-OFFERED_FOR = 8.0  # how long the microphone stays open after the push-to-talk key
-QUIET_MOMENT = 4.0
-ECHO_NOTICE = phrase("device.echo")
+# Seconds, set by hand.
+_SLEEPS_AFTER = 60.0
+_OFFERED_FOR = 8.0  # how long the microphone stays open after the push-to-talk key
+_QUIET_MOMENT = 4.0  # before it says anything unasked
+_REMINDS_AFTER = 6.0  # of silence, while a download goes on
 
-Commands = list[s.Command]
+Commands = list[e.Command]
 
 
-@dataclass
-class _Speech:
-    began: float
-    last_voice: float
-    pause: int | None = None  # the pause that is being judged
-    verdict: s.SpeculationResult | None = None
+class FloorState(Enum):
+    ASLEEP = auto()  # only waking words count; with push-to-talk, no words do
+    IDLE = auto()
+    LISTENING = auto()
+    THINKING = auto()  # a reply is due, from the dialogue or after a download
+    SPEAKING = auto()  # an utterance may be open too, if other people keep talking
+    HELD = auto()  # listening, with a reply to go on with unless this proves to be a request
 
 
 class Floor:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.asleep = settings.push_to_talk
-        self._room = Room()
-        self._speech: _Speech | None = None
-        self._playing = False
-        self._held = False  # playback is to go on, unless the speech proves to be a request
-        self._silenced = False  # by a key or the sleep timer, so it must not speak unasked
-        self._ends = False
-        self._pauses = 0
-        self._now = self._last_active = self._last_tidy = 0.0
+    """Says who may speak. At most one utterance is open, and only the reply to the latest turn is ever played."""
+
+    def __init__(self, settings: Callable[[], Settings]) -> None:
+        self.state = FloorState.IDLE
+        self._settings, self._room, self._turns = settings, Room(), count(1)
+        self._utterance: Endpointer | None = None
+        self._due: int | None = None  # the turn whose reply is to come
+        self._notices: list[str] = []  # to be said before anything else
+        self._silenced = False  # by the listener or the sleep timer, so it must not speak unasked
+        self._ends = False  # when the loaded reply has been played
+        # Moments.
+        self._now = self._last_active = self._last_aside = 0.0
         self._request_ended = -inf
+        self._resumes_at = inf  # when to return to a request that waits for a download; -inf is at once
         self._timer = inf
 
-    def handle(self, event: s.Event) -> Commands:
+    @property
+    def is_listening(self) -> bool:
+        """Whether an utterance is open."""
+        return self._utterance is not None
+
+    def begin(self) -> Commands:
+        self.state = FloorState.THINKING
+        return [e.Ask(self._expect_reply(), e.Prompt.OPENING)]
+
+    def handle(self, event: e.Event) -> Commands:
         match event:
-            case s.Tick():
+            case e.Tick():
                 return self._tick(event)
-            case s.SpeculationResult():
-                return self._judged(event)
-            case s.Answered(reply):
-                return self._answered(reply)
-            case s.Finished():
-                self._playing, self._last_active = False, self._now
-                return [s.Quit()] if self._ends else []
-            case s.Pressed() | s.Typed():
+            case e.SpeculationResult():
+                return self._speculated(event)
+            case e.Answered():
+                return self._answered(event)
+            case e.DownloadReady():
+                return self._download_ready()
+            case e.Finished():
+                return self._finished()
+            case e.Pressed() | e.Typed():
                 return self._keyed(event)
-            case s.Notice(text, halts):
+            case e.Notice(text, halts):
                 return self._announce(text, halts)
-            case s.StubbornEcho(delay):
+            case e.StubbornEcho(delay):
                 return self._give_up_cancelling(delay)
 
-    def _tick(self, tick: s.Tick) -> Commands:
+    def _tick(self, tick: e.Tick) -> Commands:
         self._now, voice = tick.now, self._room.hears_voice(tick)
         if self._now >= self._timer:
-            self._timer, self.asleep = inf, True
-            return self._silence()
-        if self._speech:
-            return self._speech_goes_on(self._speech) if voice else self._speech_pauses(self._speech)
-        if voice and not (self.asleep and self.settings.push_to_talk):
+            commands = self._suspend()
+            self._timer, self.state = inf, FloorState.ASLEEP
+            return commands
+        if self._utterance:
+            return self._speech_goes_on(self._utterance) if voice else self._speech_pauses(self._utterance)
+        if self.state is FloorState.THINKING and self._due is None and self._now >= self._resumes_at:
+            return [e.Ask(self._expect_reply(), e.Prompt.RESUME)]
+        if voice and (self.state is FloorState.IDLE or not self._settings().push_to_talk):
             return self._speech_begins()
-        return [] if self._playing else self._idle()
+        return self._idle() if self.state in (FloorState.IDLE, FloorState.ASLEEP) else []
+
+    # The listener speaks.
 
     def _speech_begins(self) -> Commands:
-        self._speech = _Speech(self._now, self._now)
-        hush = [] if self._room.crowded or self.asleep else self._hold()
-        continues = self._now - self._request_ended < endpointing.SLOWEST * self.settings.patience
-        return [*hush, s.Listen(self.asleep, self._held, continues)]
+        self._utterance = Endpointer(self._now, self._now)
+        commands: Commands = []
+        if self.state in (FloorState.IDLE, FloorState.THINKING):
+            self.state = FloorState.LISTENING
+        elif self.state is FloorState.SPEAKING and not self._room.crowded:
+            self.state, commands = FloorState.HELD, [e.Hush()]
+        continues = self._now - self._request_ended < SLOWEST * self._settings().patience
+        return [*commands, e.Listen(self.state is FloorState.ASLEEP, self.state is FloorState.HELD, continues)]
 
-    def _speech_goes_on(self, speech: _Speech) -> Commands:
-        if self._now - speech.began > (endpointing.LONGEST_INTERRUPTION if self._held else endpointing.LONGEST_REQUEST):
-            return self._dismiss(speech, s.EndTurn(commit=False))
-        if not speech.verdict and speech.pause and self._now - speech.last_voice > endpointing.OVERDUE:
-            # "Stop" must work while an article is being fetched, so it is not added to the request for the article.
-            self._request_ended = speech.last_voice
-            return [s.EndTurn(commit=True), *self._speech_begins()]
-        judging = speech.pause
-        self._speech = _Speech(speech.began, self._now)
-        return [s.CancelSpeculation()] if judging else []
+    def _speech_goes_on(self, utterance: Endpointer) -> Commands:
+        if self._now - utterance.began > (LONGEST_INTERRUPTION if self.state is FloorState.HELD else LONGEST_REQUEST):
+            return self._dismiss(utterance)
+        if utterance.is_overdue(self._now) and self.state is not FloorState.ASLEEP:
+            return [*self._commit(utterance), *self._speech_begins()]
+        self._utterance = Endpointer(utterance.began, self._now)
+        return [] if utterance.turn is None else [e.CancelSpeculation()]
 
-    def _speech_pauses(self, speech: _Speech) -> Commands:
-        quiet = self._now - speech.last_voice + 1e-6
-        if not speech.pause and quiet >= endpointing.pause_worth_judging(speech.last_voice - speech.began):
-            speech.pause = self._pauses = self._pauses + 1
-            return [s.Speculate(speech.pause)]
-        if speech.verdict and quiet >= endpointing.wait_after(speech.verdict, self.settings.patience):
-            return self._end_turn(speech, speech.verdict.meaning)
+    def _speech_pauses(self, utterance: Endpointer) -> Commands:
+        if utterance.should_speculate(self._now):
+            utterance.turn = next(self._turns)
+            return [e.Speculate(utterance.turn)]
+        match utterance.ended_as(self._now, self._settings().patience):
+            case None:
+                return []
+            case UtteranceKind.REQUEST:
+                return self._commit(utterance)
+            case UtteranceKind.WAKE:
+                return self._keyed(e.Pressed(e.Control.LISTEN))
+            case UtteranceKind.ECHO:
+                notice = self._give_up_cancelling(LATEST_ECHO) if self._room.keeps_echoing(self._now) else []
+                return [*notice, *self._close()]
+            case _:
+                return self._dismiss(utterance)
+
+    def _speculated(self, result: e.SpeculationResult) -> Commands:
+        if not self._utterance or self._utterance.turn != result.turn:
+            return []
+        self._utterance.result = result
+        return self._speech_pauses(self._utterance)
+
+    def _commit(self, utterance: Endpointer) -> Commands:
+        self._utterance = None
+        commands = self._silence()
+        self._think()
+        self._request_ended = utterance.last_voice
+        return [*commands, e.Commit(self._expect_reply())]
+
+    def _dismiss(self, utterance: Endpointer) -> Commands:
+        if self.state is FloorState.HELD:
+            self._room.held_up(utterance.length)
+        self._request_ended = -inf
+        return self._close()
+
+    def _close(self) -> Commands:
+        self._utterance = None
+        if self.state is FloorState.LISTENING:
+            self._rest()
+        return [e.Discard(), *(self._play() if self.state is FloorState.HELD else [])]
+
+    # The listener presses a key.
+
+    def _keyed(self, event: e.Pressed | e.Typed) -> Commands:
+        request = event.text if isinstance(event, e.Typed) else event.key
+        if request is e.Control.TOGGLE:
+            return self._toggle()
+        if isinstance(request, e.Control):
+            commands = self._suspend()
+            self._wake()
+            if request is e.Control.LISTEN:
+                self.state = FloorState.IDLE
+                commands.append(e.Chime("listening"))
+            return commands
+        commands = self._silence()
+        self._think()
+        self._silenced = request == Act(ActType.PAUSE)
+        return [*commands, e.Perform(self._expect_reply(), request)]
+
+    def _toggle(self) -> Commands:
+        """A request that has just been made is taken before it is paused, so that the next press plays its reply."""
+        taken = self._commit(self._utterance) if self._utterance and self._utterance.may_be_request else []
+        is_quiet = self._silenced or self.state in (FloorState.IDLE, FloorState.ASLEEP)
+        return [*taken, *self._keyed(e.Pressed(Act(ActType.RESUME if is_quiet else ActType.PAUSE)))]
+
+    # newsdial speaks.
+
+    def _answered(self, answer: e.Answered) -> Commands:
+        reply = answer.reply
+        if reply and reply.sleep_after is not None:
+            self._timer = self._now + (reply.sleep_after or inf)
+        if answer.turn != self._due:
+            return []
+        self._due = None
+        self._resumes_at = {e.Waiting.NO: inf, e.Waiting.YES: self._now + MOMENT, e.Waiting.READY: -inf}[answer.waiting]
+        if reply and reply.action == Action.STOP:
+            self._silenced = True
+        if reply and reply.lines:
+            self._ends, self._silenced = reply.ends, False
+            return [e.Load(reply), *self._play_when_free()]
+        if self._notices and not self._silenced:
+            return self._play_when_free()
+        if self.state is FloorState.THINKING:
+            self._rest()
         return []
 
-    def _judged(self, verdict: s.SpeculationResult) -> Commands:
-        if not self._speech or self._speech.pause != verdict.pause:
-            return []
-        self._speech.verdict = verdict
-        return self._speech_pauses(self._speech)
+    def _download_ready(self) -> Commands:
+        if self._resumes_at < inf:
+            self._resumes_at = -inf
+        return []
 
-    def _end_turn(self, speech: _Speech, meaning: s.Meaning) -> Commands:
-        if meaning == "request":
-            hush = self._hold()
-            self._speech, self._held, self._request_ended = None, False, speech.last_voice
-            self._wake()
-            self.asleep = self.settings.push_to_talk
-            return [*hush, s.EndTurn(commit=True)]
-        if meaning == "wake":
-            return self._keyed(s.Pressed("listen"))
-        if meaning == "echo":
-            self._speech = None
-            notice = self._give_up_cancelling(LATEST_ECHO) if self._room.keeps_echoing(self._now) else []
-            return [s.EndTurn(commit=False), *notice, *self._release()]
-        return self._dismiss(speech, s.EndTurn(commit=meaning == "unmeant"))
+    def _finished(self) -> Commands:
+        self._last_active = self._now
+        if self._resumes_at > -inf:
+            self._resumes_at = max(self._resumes_at, self._now + _REMINDS_AFTER)
+        self._rest()
+        return [e.Quit()] if self._ends else []
 
-    def _dismiss(self, speech: _Speech, close: s.EndTurn) -> Commands:
-        if self._held:
-            self._room.held_up(speech.last_voice - speech.began)
-        self._speech, self._request_ended = None, -inf
-        return [close, *self._release()]
+    def _announce(self, text: str, halts: bool) -> Commands:
+        commands = self._suspend() if halts else []
+        self._notices.append(text)
+        self._silenced &= not halts
+        return commands if self._due is not None else self._play_when_free()
 
-    def _answered(self, reply: Reply) -> Commands:
-        self._ends, self._playing, self._held = reply.ends, False, True
-        if reply.sleep_after is not None:
-            self._timer = self._now + (reply.sleep_after or inf)
-        return [] if self._speech and not self._room.crowded else self._release()
+    def _give_up_cancelling(self, delay: float) -> Commands:
+        is_first = self._room.relapses == 0
+        self._room.distrust_cancelling(delay)
+        return self._announce(phrase("device.echo"), halts=False) if is_first else []
 
-    def _keyed(self, event: s.Pressed | s.Typed) -> Commands:
-        response = self._response_to(event)
-        self._wake()
-        self.asleep = self.settings.push_to_talk and event != s.Pressed("listen")
-        return [*self._silence(), *response]
+    def _play_when_free(self) -> Commands:
+        if self._utterance is None or self._room.crowded:
+            return self._play()
+        self.state = FloorState.HELD
+        return [e.Hush()]
 
-    def _response_to(self, event: s.Pressed | s.Typed) -> Commands:
-        match event:
-            case s.Typed(text):
-                return [s.Perform(text)]
-            case s.Pressed(Act() as act):
-                return [s.Perform(act)]
-            case s.Pressed("toggle"):
-                return [s.Perform(Act(ActType.PAUSE if self._playing or self._held else ActType.RESUME))]
-        return [s.Chime("listening")] if event == s.Pressed("listen") else []
+    def _play(self) -> Commands:
+        notices, self._notices = tuple(self._notices), []
+        self.state = FloorState.SPEAKING
+        return [e.Play(notices, self._room.listening_gap)]
+
+    # Nobody speaks.
 
     def _idle(self) -> Commands:
         quiet = self._now - self._last_active
-        if not self.asleep and quiet > (OFFERED_FOR if self.settings.push_to_talk else SLEEPS_AFTER):
-            self.asleep = True
-            return [s.Chime("asleep")]
-        if min(quiet, self._now - self._last_tidy) > QUIET_MOMENT:
-            self._last_tidy = self._now
-            return [s.Idle(may_speak=quiet < SLEEPS_AFTER and not self._silenced)]
+        if self.state is FloorState.IDLE and quiet > (_OFFERED_FOR if self._settings().push_to_talk else _SLEEPS_AFTER):
+            self.state = FloorState.ASLEEP
+            return [e.Chime("asleep")]
+        is_moment = _QUIET_MOMENT < quiet < _SLEEPS_AFTER and self._now - self._last_aside > _QUIET_MOMENT
+        if is_moment and not self._silenced and self._due is None:
+            self._last_aside = self._now
+            return [e.Ask(self._expect_reply(), e.Prompt.ASIDE)]
         return []
 
-    def _give_up_cancelling(self, delay: float) -> Commands:
-        noticed = self._room.relapses > 0
-        self._room.distrust_cancelling(delay)
-        return [] if noticed else self._announce(ECHO_NOTICE, halts=False)
+    def _expect_reply(self) -> int:
+        """A new turn. The reply to any earlier one will now come too late."""
+        self._due = next(self._turns)
+        return self._due
 
-    def _announce(self, text: str, halts: bool) -> Commands:
-        goes_on = (self._playing or self._held) and not halts
-        commands = [*self._silence(), s.Announce(text)]
-        self._playing = True
-        return [*commands, s.Play(self._room.listening_gap, notices_only=not goes_on)]
+    def _rest(self) -> None:
+        """The state in which nothing is being said."""
+        if self._utterance:
+            self.state = FloorState.LISTENING
+        elif self._due is not None or self._resumes_at < inf:
+            self.state = FloorState.THINKING
+        else:
+            self.state = FloorState.ASLEEP if self._settings().push_to_talk else FloorState.IDLE
 
     def _wake(self) -> None:
         self._last_active = self._now
         self._room.forgive()
 
-    def _hold(self) -> Commands:
-        playing, self._playing = self._playing, False
-        self._held |= playing
-        return [s.Hush()] if playing else []
-
-    def _release(self) -> Commands:
-        if not self._held:
-            return []
-        self._playing, self._held, self._silenced = True, False, False
-        return [s.Play(self._room.listening_gap)]
+    def _think(self) -> None:
+        self._wake()
+        self.state, self._silenced = FloorState.THINKING, False
 
     def _silence(self) -> Commands:
-        """Stops both playback and listening, with nothing left to go on by itself."""
-        commands: Commands = [s.Hush(), s.EndTurn(commit=False)] if self._speech else [s.Hush()]
-        self._speech, self._playing, self._held, self._ends, self._request_ended = None, False, False, False, -inf
-        self._silenced = True
+        """Stops playing and listening, with nothing left to go on by itself. The caller sets the state."""
+        commands: Commands = [e.Load(None), e.Discard()] if self._utterance else [e.Load(None)]
+        self._utterance, self._ends = None, False
+        self._request_ended, self._resumes_at = -inf, inf
         return commands
+
+    def _suspend(self) -> Commands:
+        commands = self._silence()
+        self.state, self._silenced = FloorState.THINKING, True
+        return [*commands, e.Ask(self._expect_reply(), e.Prompt.SUSPEND)]

@@ -6,31 +6,36 @@ from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.recogniser import Stream
 from newsdial.audio.echo_detection import LATEST_ECHO, echo_match
 from newsdial.audio.frames import FRAME_SECONDS, Frame, audible, decibels, joined
+from newsdial.dialogue.addressee import AcousticCues
 from newsdial.sound import Samples
 
 _LEAD_IN = 20  # frames before the detector noticed, which hold the start of the first word
 _ECHO_FRAMES = round(LATEST_ECHO / FRAME_SECONDS)
-_COMPARED = 100
+_COMPARED = 100  # frames; two seconds are enough to know an echo by
 HISTORY = _LEAD_IN + _ECHO_FRAMES
 
 
 class Utterance:
+    """Its frames are recognised as they come. After `recognise`, more speech starts that again from the beginning."""
+
     def __init__(self, history: Sequence[Frame], begin: Callable[[], Stream]) -> None:
         self._frames = list(history)
         self._start = max(len(history) - _LEAD_IN, 0)
         self._begin = begin
-        self._earlier: list[Samples] = []
         self._stream: Stream | None = None
         self._recognise_afresh()
 
     @property
     def samples(self) -> Samples:
-        return joined([*self._earlier, *(frame.cleaned for frame in self._frames[self._start :])])
+        return joined(frame.cleaned for frame in self._frames[self._start :])
 
     @property
     def seconds(self) -> float:
         """From the first sound of the voice to the last."""
         return len(self._voiced()) * FRAME_SECONDS
+
+    def cues(self, barges_in: bool) -> AcousticCues:
+        return AcousticCues(self.seconds, self._echo_score(), self._decibels_below_echo(), barges_in)
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame)
@@ -39,26 +44,19 @@ class Utterance:
         elif frame.voice:
             self._recognise_afresh()
 
-    def after(self, earlier: "Utterance") -> Samples:
-        return joined([earlier.samples, self.samples])
-
-    def follow(self, earlier: "Utterance") -> None:
-        """Makes this the second part of one request."""
-        self._earlier, self._stream = [earlier.samples], None
-
     def recognise(self) -> Recognition:
         stream = self._stream or self._recognise_afresh()
         self._stream = None  # Vosk cannot go on from here
         return stream.finish()
 
-    def likeness_to_playback(self) -> float:
+    def _echo_score(self) -> float:
         voiced = self._voiced()
         start, end = max(voiced.start - 5, 0), min(voiced.stop + 3, voiced.start + _COMPARED)
         played = joined(frame.reference for frame in self._frames[max(start - _ECHO_FRAMES, 0) : end])
         heard = joined(frame.cleaned for frame in self._frames[start:end])
         return echo_match(heard, played).score if audible(played) else -1.0
 
-    def decibels_below_echo(self) -> float:
+    def _decibels_below_echo(self) -> float:
         """How much fainter its loudest moment was than the microphone's, while newsdial spoke just before."""
         echoes = [decibels(frame.microphone) for frame in self._frames if audible(frame.reference)]
         return max(echoes) - max(decibels(self._frames[n].cleaned) for n in self._voiced()) if echoes else 0.0

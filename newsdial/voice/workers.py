@@ -7,29 +7,32 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 Result = TypeVar("Result")
-Inbox = SimpleQueue[Callable[[], object]]
+Inbox = SimpleQueue[Callable[[], object]]  # any thread may put a call here, and the loop's thread makes it
 
 
 @dataclass(frozen=True)
 class Worker:
-    """Does its jobs one at a time, in order."""
+    """Does its jobs one at a time, in order. The outcome of each goes to the inbox, unless it was cancelled."""
 
     executor: Executor
     inbox: Inbox
 
     def run(
-        self, job: Callable[[], Result], then: Callable[[Result], object], otherwise: Callable[[Exception], object]
+        self,
+        job: Callable[[], Result],
+        then: Callable[[Result], object] | None,
+        otherwise: Callable[[Exception], object],
     ) -> Future[Result]:
-        def conclude() -> None:
-            try:
-                result = future.result()
-            except Exception as error:
-                otherwise(error)
-            else:
-                then(result)
+        def report(future: Future[Result]) -> None:
+            if future.cancelled():
+                return
+            if isinstance(error := future.exception(), Exception):
+                self.inbox.put(lambda: otherwise(error))
+            elif then:
+                self.inbox.put(lambda: then(future.result()))
 
         future = self.executor.submit(job)
-        future.add_done_callback(lambda _: None if future.cancelled() else self.inbox.put(conclude))
+        future.add_done_callback(report)
         return future
 
 

@@ -13,6 +13,10 @@ from newsdial.sound import SPEECH_RATE, Sound
 from tests.asr.news import TODAY, FakeEdition
 
 
+def misheard(*values, as_):
+    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason=f"heard as: {as_}"))
+
+
 @pytest.mark.parametrize(
     ("said", "heard"),
     [
@@ -27,13 +31,21 @@ def test_words_that_vosk_lacks_are_heard_as_the_news_writes_them(recogniser, say
     assert recogniser.recognise(say(said), Context()).text == heard
 
 
-@pytest.mark.parametrize("subject", ["gambia", "namibia", "stravinsky", "penguins"])
+@pytest.mark.parametrize(
+    "subject", ["gambia", "namibia", "stravinsky", misheard("tchaikovsky", as_="dc ha ha korvatski y"), "penguins"]
+)
 def test_a_subject_that_is_not_in_the_news_does_not_turn_into_one_that_is(recogniser, say, subject):
     assert recogniser.recognise(say(f"any news about {subject}"), Context()).text == f"any news about {subject}"
 
 
-def test_other_talk_is_not_forced_into_a_request(recogniser, say):
-    talk = "she left her coat on the kitchen table"
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "she left her coat on the kitchen table",
+        misheard("she left her umbrella behind the kitchen door", as_="umbrella of behind"),
+    ],
+)
+def test_other_talk_is_not_forced_into_a_request(recogniser, say, talk):
     assert recogniser.recognise(say(talk), Context()).text == talk
 
 
@@ -106,19 +118,30 @@ def test_a_recording_past_the_limit_is_refused(recogniser):
         recogniser.recognise(Sound(np.zeros(int(LONGEST_UTTERANCE + 1) * 8000, np.float32), 8000), Context())
 
 
-def test_a_model_that_takes_no_grammar_still_finds_names_by_sound(vosk_model, say, monkeypatch):
-    monkeypatch.setattr(kaldi, "is_readable", lambda path: False)
-    recogniser = NewsRecogniser.load(vosk_model)
-    recogniser = recogniser.adapted(TODAY)
-    assert recogniser.recognise(say("tell me about corvatsky"), Context()).text == "tell me about korvatski"
-    assert recogniser.recognise(say("any news about penguins"), Context()).text == "any news about penguins"
+@pytest.fixture(scope="module")
+def unguided(vosk_model):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kaldi, "is_readable", lambda path: False)
+        return NewsRecogniser.load(vosk_model).adapted(TODAY)
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [
+        ("tell me about corvatsky", "tell me about korvatski"),
+        ("any news about penguins", "any news about penguins"),
+        misheard("any news about zelensky", "any news about zelenskyy", as_="as alinsky"),
+    ],
+)
+def test_a_model_that_takes_no_grammar_still_finds_names_by_sound(unguided, say, said, heard):
+    assert unguided.recognise(say(said), Context()).text == heard
 
 
 def test_a_model_in_an_awkward_folder_works_before_any_news_and_is_left_as_it_was(vosk_model, say, tmp_path):
     folder = shutil.copytree(vosk_model, tmp_path / "mes modèles" / "petit é")
     recogniser = NewsRecogniser.load(folder).adapted(FakeEdition((), ()))
     assert recogniser.recognise(say("read the second one"), Context()).text == "read the second one"
-    assert (folder / "conf" / "kaldi.conf").read_bytes() == (vosk_model / "conf" / "kaldi.conf").read_bytes()
+    assert (folder / "conf" / "model.conf").read_bytes() == (vosk_model / "conf" / "model.conf").read_bytes()
 
 
 def test_a_folder_that_is_not_a_model_is_named(tmp_path):

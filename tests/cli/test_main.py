@@ -57,10 +57,15 @@ def test_a_terminal_that_is_not_utf8_gets_question_marks(tmp_path):
     assert done.returncode == 0 and b"Erdo?an opens a bridge" in done.stdout
 
 
-def test_with_no_model_or_network_the_bare_command_gives_a_chat_on_the_sample(tmp_path):
+def test_with_no_model_or_network_the_bare_command_gives_a_chat_and_no_made_up_news(tmp_path):
     subscribe_only_to_a_dead_server(tmp_path / "home")
     command = [*NEWSDIAL, "--asr-model", tmp_path / "nowhere"]
     done = subprocess.run(command, input="news about Bluebird Motors\n", capture_output=True, text=True)
-    assert done.returncode == 0
-    assert "typed chat" in done.stderr and "could fetch none" in done.stderr
-    assert "sample" in done.stdout and "recalls" in done.stdout
+    assert done.returncode == 0 and "typed chat" in done.stderr
+    assert "Check that this computer is online" in done.stdout and "recalls" not in done.stdout
+
+
+def test_with_no_network_chat_says_so_and_offers_the_sample(tmp_path):
+    subscribe_only_to_a_dead_server(tmp_path / "home")
+    done = subprocess.run([*NEWSDIAL, "chat"], input="news about Bluebird Motors\n", capture_output=True, text=True)
+    assert "could fetch none" in done.stderr and "sample" in done.stdout and "recalls" in done.stdout

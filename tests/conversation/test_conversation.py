@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +16,7 @@ FEED = """<rss version="2.0"><channel><title>Quay Post</title><item><title>Harbo
 
 
 def typed(text):
-    return Recognition.of([(text, 1.0)])
+    return Recognition.typed(text)
 
 
 @pytest.fixture
@@ -29,26 +30,61 @@ def said(options, *requests):
         return [conversation.answer(typed(request)).reply.text for request in requests][-1]
 
 
-def test_a_prepared_turn_that_is_thrown_away_changes_nothing(options):
+def test_a_planned_turn_that_is_thrown_away_changes_nothing(options):
     with open_conversation(options) as conversation:
-        conversation.prepare(typed("follow Peru"))
-        conversation.prepare(typed("faster"))
+        first = conversation.answer(typed("mute Chile"))
+        conversation.plan(typed("mute Chad"), replaces=first)
+        assert "You have muted Chile." in said(options, "what have I muted")
+        conversation.plan(typed("follow Peru"))
+        conversation.plan(typed("faster"))
         assert conversation.settings.words_per_minute == 175
     assert "follow nothing" in said(options, "what am I following")
 
 
-def test_a_retracted_turn_is_taken_back_on_disk_too(options):
-    with open_conversation(options) as conversation:
-        conversation.commit(conversation.prepare(typed("follow Peru")))
-        conversation.retract()
-    assert "follow nothing" in said(options, "what am I following")
-
-
-def test_two_instances_keep_each_others_changes(options):
+def test_two_instances_agree_at_every_turn(options):
     with open_conversation(options) as one, open_conversation(options) as other:
         one.answer(typed("follow Peru"))
         other.answer(typed("follow Chile"))
-    assert "Peru and Chile" in said(options, "what am I following")
+        other.answer(typed("faster"))
+        assert "Peru and Chile" in one.answer(typed("what am I following")).reply.text
+        assert one.answer(typed("faster")).reply.text.startswith("225")
+        one.answer(typed("undo that"))
+        one.answer(typed("undo that"))
+        assert other.answer(typed("what am I following")).reply.text == "You follow Chile."
+
+
+def test_clearing_the_history_clears_what_another_instance_heard(options):
+    with open_conversation(options) as one, open_conversation(options) as other:
+        other.answer(typed("top stories"))
+        assert one.answer(typed("what's new")).reply.action == "empty"
+        one.answer(typed("clear my history"))
+        assert one.answer(typed("yes")).reply.text == "Forgotten."
+        assert other.answer(typed("what's new")).reply.stories
+
+
+def test_muting_what_is_followed_says_both_and_a_longer_name_is_another_topic(options):
+    assert said(options, "follow Peru", "mute Peru") == "Muted Peru.\nNo longer following Peru."
+    assert "Sudan and South Sudan" in said(options, "follow Sudan", "follow South Sudan", "what am I following")
+
+
+def test_speech_that_is_sure_is_still_not_typing(options):
+    with open_conversation(options) as conversation:
+        remark = "set an alarm for seven in the morning"
+        assert "only help with the news" in conversation.answer(typed(remark)).reply.text
+        assert conversation.answer(Recognition.of([(remark, 1.0)])).reply.text == ""
+
+
+def test_an_emptied_store_is_not_passed_over(options):
+    said(options, "follow Peru")
+    (options.home / "listener.sqlite").write_bytes(b"")
+    assert "listener.sqlite was empty" in said(options, "what am I following")
+    assert "empty" not in said(options, "what am I following")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no modes")
+def test_a_new_home_and_its_stores_are_private(options):
+    said(options, "faster", "follow Peru")
+    assert {path.stat().st_mode & 0o077 for path in (options.home, *options.home.rglob("*.sqlite"))} == {0}
 
 
 def test_a_saved_story_outlives_its_feed(options):

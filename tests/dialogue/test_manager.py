@@ -45,11 +45,12 @@ turns = st.tuples(acts, acts, st.sampled_from([(1, 0), (1, 0), (0.5, 0.4), (0.5,
 def ctx(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with Newsroom.open(home, (), True, lambda: NOW) as newsroom:
-        yield TurnContext(State(), newsroom, newsroom.edition, Normaliser(home), NOW, "some words")
+        yield TurnContext(State(), newsroom, newsroom.snapshot, Normaliser(home), NOW, "some words")
 
 
 def turn(ctx, act, progress=None):
-    state, reply = manager.step(ctx, SluResult("", (ScoredAct(act, 1),)), RulePolicy())
+    state = manager.step(ctx, SluResult("", (ScoredAct(act, 1),)), RulePolicy())
+    reply = state.last_reply.reply
     return replace(ctx, state=advance(state, progress or Progress(len(reply.lines)))), reply
 
 
@@ -58,11 +59,11 @@ def turn(ctx, act, progress=None):
 def test_any_sequence_of_acts_leaves_the_dialogue_sound(ctx, dialogue):
     for first, second, chances, played in dialogue:
         readings = tuple(ScoredAct(act, chance) for act, chance in zip((first, second), chances, strict=True))
-        state, reply = manager.step(ctx, SluResult("some words", readings), RulePolicy())
-        assert reply.lines or reply.action in ("stop", "ignore")
+        state = manager.step(ctx, SluResult("some words", readings), RulePolicy())
+        reply = state.last_reply.reply
+        assert reply.lines or reply.action == "stop"
         assert all(line.text.strip() for line in reply.lines)
-        if reply.action != "ignore":
-            state = advance(state, Progress(min(played, len(reply.lines)), 1.5))
+        state = advance(state, Progress(min(played, len(reply.lines)), 1.5))
         if listing := state.listing:
             assert 0 <= listing.page.start < listing.page.stop <= listing.reached <= len(listing.stories)
         assert state.track is None or 0 <= state.track.cursor <= len(state.track.lines)

@@ -1,5 +1,6 @@
 import random
 from functools import cache
+from itertools import product
 from statistics import fmean
 
 import pytest
@@ -21,7 +22,7 @@ def world(tmp_path_factory):
         newsroom, edition = conversation.newsroom, conversation.newsroom.edition
         edition.search = cache(edition.search)
         yield (
-            TurnContext(State(warned=True), newsroom, edition, Normaliser(home), conversation.now()),
+            TurnContext(State(warned=True), newsroom, newsroom.snapshot, Normaliser(home), conversation.now()),
             goals_in(edition),
         )
 
@@ -62,4 +63,18 @@ def test_learning_finds_out_to_act_when_sure(world, tmp_path):
 def test_the_shipped_policy_acts_when_sure_and_never_when_lost():
     policy = LearnedPolicy.read()
     assert {policy(BeliefSummary(first, 0, asked)) for first in (0.8, 0.9, 1) for asked in (0, 3)} == {Choice.ACT}
-    assert Choice.ACT not in {policy(BeliefSummary(0.3, second, asked)) for second in (0, 0.2) for asked in (0, 3)}
+    lost = [
+        BeliefSummary(first, second, asked) for first in (0.05, 0.2, 0.3) for second in (0, 0.2) for asked in (0, 3)
+    ]
+    assert Choice.ACT not in set(map(policy, lost))
+
+
+@pytest.mark.parametrize("policy", [LearnedPolicy.read(), RulePolicy()])
+def test_surer_never_means_more_asking(policy):
+    asking = {Choice.ACT: 0, Choice.CONFIRM: 1, Choice.OFFER_TWO: 1, Choice.ASK_AGAIN: 2}
+    beliefs = [(first / 20, second / 20) for first in range(21) for second in range(min(first, 20 - first) + 1)]
+    for asked in (0, 1):
+        asks = {belief: asking[policy(BeliefSummary(*belief, asked))] for belief in beliefs}
+        for one, other in product(beliefs, repeat=2):
+            if one[0] >= other[0] and one[1] <= other[1]:
+                assert asks[one] <= asks[other], (one, other)

@@ -1,15 +1,15 @@
-import io
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
+from threading import Event
 
-import numpy as np
 import pytest
-import soundfile
 
 from benchmarks.loopback import Page
 from newsdial.errors import Problem
 from newsdial.news import bulletins
 from newsdial.news.ingest.extraction import article_text
+from newsdial.news.ingest.worker_process import WorkerProcess
 from newsdial.news.stories import Feed, Query
 from tests.news.made_up import NOW, PROSE, item, opened, page, rss
 
@@ -40,8 +40,11 @@ def test_an_article_is_fetched_once_and_kept(tmp_path, site):
     feed = site.put("/feed", rss(item("Pier is late", link=site.put("/pier", page()))))
     for _ in range(2):
         with opened(tmp_path, feed) as newsroom:
-            newsroom.prefetch(story := first_story(newsroom))
-            assert newsroom.article(story) == tuple(PROSE)
+            assert (
+                newsroom.fetch_article(story := first_story(newsroom), Event())
+                == newsroom.article(story)
+                == tuple(PROSE)
+            )
     assert site.hits("/pier") == 1
 
 
@@ -51,49 +54,52 @@ def test_with_no_page_to_be_had_there_is_only_the_summary(tmp_path, site):
     )
     with opened(tmp_path, feed) as newsroom:
         story = first_story(newsroom)
-        assert newsroom.article(story) == ()
+        assert newsroom.article(story) is None
+        assert newsroom.fetch_article(story, Event()) == newsroom.article(story) == ()
         elsewhere = replace(story, id="not in this feed", link=site.put("/private", page()))
-        assert newsroom.article(elsewhere) == () and site.hits("/private") == 0
+        assert newsroom.fetch_article(elsewhere, Event()) == () and site.hits("/private") == 0
 
 
 def test_with_only_files_nothing_is_fetched(tmp_path, site, monkeypatch):
     monkeypatch.setattr("newsdial.news.ingest.http.is_public", lambda number: True)
     (feed := tmp_path / "gull.xml").write_bytes(rss(item("Pier is late", link=site.put("/pier", page()))))
     with opened(tmp_path, feed) as newsroom:
-        assert newsroom.article(first_story(newsroom)) == ()
+        assert newsroom.fetch_article(first_story(newsroom), Event()) == ()
         with pytest.raises(Problem, match="from files"):
-            newsroom.bulletin("")
+            newsroom.fetch_bulletin("", Event())
     assert not site.visits
 
 
-def episode(site, hour, audio=None):
-    if audio is None:
-        soundfile.write(file := io.BytesIO(), np.zeros(8000), 16_000, format="MP3")
-        audio = file.getvalue()
-    address = site.put(f"/{hour}.mp3", Page(audio, headers={"Content-Type": "audio/mpeg"}))
+def episode(site, hour):
+    address = site.put(f"/{hour}.mp3", Page(b"sound", headers={"Content-Type": "audio/mpeg"}))
     enclosure = f'<enclosure url="{address}" type="audio/mpeg"/>'
     return item(
         f"News at {hour}", link="https://gazette.example/radio", when=NOW - timedelta(hours=24 - hour), extra=enclosure
     )
 
 
-def test_the_latest_bulletin_is_downloaded_once(tmp_path, site):
+def test_the_latest_bulletin_is_the_one_fetched(tmp_path, site):
     with opened(tmp_path, site.put("/feed", rss(episode(site, 8), episode(site, 9)))) as newsroom:
         newsroom.wait_for_refresh(60)
-        story, path = newsroom.bulletin("Gull Gazette")
-        assert story.title == "News at 9" and soundfile.info(path).duration >= 0.5
-        assert newsroom.bulletin("") == (story, path) and site.hits("/9.mp3") == 1
+        story, path = newsroom.fetch_bulletin("Gull Gazette", Event())
+        assert story.title == "News at 9" and newsroom.fetch_bulletin("", Event()) == (story, path)
         with pytest.raises(Problem, match="no audio bulletin from ESPN"):
-            newsroom.bulletin("ESPN")
+            newsroom.fetch_bulletin("ESPN", Event())
 
 
-def test_only_a_few_bulletins_are_kept_and_only_if_they_can_be_played(tmp_path, site):
-    def download(*episodes):
-        (latest,) = bulletins.latest_episode(Feed(site.put("/feed", rss(*episodes)), "Gull Radio"), NOW)
-        return bulletins.recording(latest, tmp_path)
-
-    for newest in range(12, 17):
-        assert download(*(episode(site, hour) for hour in range(newest, 0, -1))).exists()
-    with pytest.raises(Problem, match="bulletin from Gull Radio: it is not MP3"):
-        download(episode(site, 20, b"not sound"))
+def test_only_a_few_bulletins_are_kept(tmp_path, site):
+    with closing(WorkerProcess()) as worker, closing(bulletins.Recordings(tmp_path)) as recordings:
+        for newest in range(12, 17):
+            feed = site.put("/feed", rss(*(episode(site, hour) for hour in range(newest, 0, -1))))
+            latest = bulletins.latest_episode(Feed(feed, "Gull Radio"), NOW, worker, Event())
+            with recordings.open(recordings.add(latest), Event()) as file:
+                assert (latest.story.title, file.read(9), file.read(9)) == (f"News at {newest}", b"sound", b"")
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_fetch_that_is_cancelled_ends_at_once_and_is_not_taken_for_a_failure(tmp_path, site):
+    cancelled = Event()
+    link = site.put("/pier", lambda visit: cancelled.set() or site.closing.wait())
+    with opened(tmp_path, site.put("/feed", rss(item("Pier is late", link=link)))) as newsroom:
+        assert newsroom.fetch_article(story := first_story(newsroom), cancelled) == ()
+        assert newsroom.article(story) is None

@@ -36,7 +36,7 @@ def test_the_sample_is_always_fresh_and_keeps_its_ids(tmp_path):
     found = []
     for now in (NOW, NOW + timedelta(hours=3), NOW + timedelta(days=400)):
         with opened(tmp_path, sample=True, now=now) as newsroom:
-            assert newsroom.is_sample and newsroom.refreshed is None
+            assert newsroom.is_sample and newsroom.snapshot.refreshed is None
             assert newsroom.edition.newest() == now - timedelta(hours=1)
             found.append(story := newsroom.edition.search(Query()).stories[0])
             assert len(newsroom.article(story)) > 2
@@ -48,8 +48,8 @@ def test_a_bad_file_among_good_ones_is_named_on_every_run(tmp_path, folder):
     (folder / ".DS_Store").write_bytes(b"\0")
     for _ in range(2):
         with opened(tmp_path, folder) as newsroom:
-            assert newsroom.notices() == ["I cannot get the news from tern.xml: it is a web page, not a feed."]
-            assert newsroom.notices() == [] and len(titles(newsroom)) == 2
+            assert newsroom.notices.drain() == ["I cannot get the news from tern.xml: it is a web page, not a feed."]
+            assert newsroom.notices.drain() == [] and len(titles(newsroom)) == 2
 
 
 @pytest.mark.parametrize(("name", "cause"), [("missing.xml", "no file or folder"), ("empty.xml", "it is empty")])
@@ -80,7 +80,7 @@ def test_a_frozen_feed_is_not_offered_and_its_age_is_said(tmp_path, folder):
     (folder / "old.xml").write_bytes(rss(item("Mill burns", when=NOW - timedelta(days=900)), title="Tern Times"))
     with opened(tmp_path, folder) as newsroom:
         assert "Mill burns" not in titles(newsroom)
-        assert newsroom.notices() == ["The newest story from Tern Times is 900 days old."]
+        assert newsroom.notices.drain() == ["The newest story from Tern Times is 900 days old."]
 
 
 def test_named_feeds_and_subscriptions_never_mix(subscribed, folder):
@@ -93,9 +93,9 @@ def test_named_feeds_and_subscriptions_never_mix(subscribed, folder):
 def test_a_first_run_waits_for_the_news_and_names_what_failed(tmp_path, site):
     with opened(tmp_path, site.put("/gull", rss(item("Pier opens"))), site.address("/gone")) as newsroom:
         newsroom.wait_for_news(60)
-        assert titles(newsroom) == ["Pier opens"] and newsroom.refreshed == NOW
+        assert titles(newsroom) == ["Pier opens"] and newsroom.snapshot.refreshed == NOW
         newsroom.wait_for_refresh(60)
-        (notice,) = newsroom.notices()
+        (notice,) = newsroom.notices.drain()
         assert "/gone" in notice and "404" in notice
 
 

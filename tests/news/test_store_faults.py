@@ -36,7 +36,7 @@ def test_a_damaged_store_is_set_aside_and_the_news_goes_on(tmp_path, feed, intac
     path.unlink()
     path.write_bytes(damaged)
     with opened(tmp_path, feed) as newsroom:
-        assert titles(newsroom) == ["Ferry returns"] and "damaged" in newsroom.notices()[0]
+        assert titles(newsroom) == ["Ferry returns"] and "damaged" in newsroom.notices.drain()[0]
     assert [aside.read_bytes() for aside in path.parent.glob("*damaged*.sqlite")] == [damaged]
 
 
@@ -44,7 +44,7 @@ def test_a_home_that_cannot_be_written_still_gives_news_from_the_web(tmp_path, s
     (home := tmp_path / "not a folder").touch()
     with opened(home, site.put("/", rss(item("Ferry returns")))) as newsroom:
         newsroom.wait_for_refresh(60)
-        assert titles(newsroom) == ["Ferry returns"] and "keep nothing" in newsroom.notices()[0]
+        assert titles(newsroom) == ["Ferry returns"] and "keep nothing" in newsroom.notices.drain()[0]
     with closing(Subscriptions(home, print)) as subscriptions, pytest.raises(Problem, match="cannot change"):
         subscriptions.drop_outlet("BBC")
 
@@ -73,7 +73,7 @@ def test_the_files_of_version_1_still_open(tmp_path):
     with opened(tmp_path) as newsroom:  # fetched at this very moment, so nothing is due
         (story,) = newsroom.edition.search(Query(topics=("ferry",))).stories
         assert newsroom.article(story) == ("The ferry sails at nine.",)
-        assert newsroom.subscribed() == ("Gull Gazette",) and newsroom.notices() == []
+        assert newsroom.subscribed() == ("Gull Gazette",) and newsroom.notices.drain() == []
 
 
 def test_a_worker_passes_on_results_and_faults_and_outlives_a_crash():

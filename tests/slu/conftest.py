@@ -12,4 +12,4 @@ def decoder():
 
 @pytest.fixture(scope="session")
 def understand(decoder):
-    return lambda text, **context: decoder.decode(Recognition.of([(text, 1.0)]), Context(**context))
+    return lambda text, **context: decoder.decode(Recognition.typed(text), Context(**context))

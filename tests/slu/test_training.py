@@ -42,7 +42,7 @@ def test_the_shipped_decoder_was_trained_on_the_shipped_phrasings():
 
 def test_a_listener_adds_a_phrasing_trains_and_uses_it_and_training_is_repeatable(tmp_path, brief_training):
     home = write(tmp_path, "grammars/mine.txt", "NEXT:\n9* onward ho\n")
-    assert meaning(home, "onward ho") != "NEXT()"
+    assert meaning(None, "onward ho") != "NEXT()"
     assert main(["train", "--home", str(home)]) == 0
     assert meaning(home, "onward ho") == "NEXT()"
     first = {path.name: path.read_bytes() for path in model_io.own_folder(home).iterdir()}
@@ -55,17 +55,25 @@ def test_a_listeners_name_needs_no_training(tmp_path):
     assert meaning(tmp_path, "news about the quillster") == "LISTNEWS(of(PERSON(Zoë Quill)))"
 
 
-@pytest.mark.parametrize("file", ["hvs.txt", "detector.npz"])
-def test_a_damaged_decoder_names_the_remedy(tmp_path, file):
-    folder = shutil.copytree(model_io.SHIPPED, model_io.own_folder(write(tmp_path, "grammars/mine.txt", "NEXT:\nho")))
-    (folder / file).write_bytes((folder / file).read_bytes()[:50_000])
-    with pytest.raises(Problem, match="Run newsdial train"):
-        load_decoder(tmp_path)
+@pytest.mark.parametrize("file", ["hvs.txt", "detector.npz", "stamp.txt", "../grammars/mine.txt"])
+def test_a_decoder_that_is_damaged_or_out_of_date_is_trained_again_once(tmp_path, brief_training, file):
+    home = write(tmp_path, "grammars/mine.txt", "NEXT:\n9* onward ho\nforward ho")
+    folder = shutil.copytree(model_io.SHIPPED, model_io.own_folder(home))
+    (folder / "stamp.txt").write_text(f"{model_io.VERSION} {phrasings.fingerprint(home)}")
+    whole = (folder / file).read_bytes()
+    (folder / file).write_bytes(whole[: len(whole) * 3 // 4])
+    announced = []
+    for _ in range(2):
+        decoder = load_decoder(home, announced.append)
+        assert decoder.decode(Recognition.typed("onward ho"), Context()).best.annotation == "NEXT()"
+    assert len(announced) == 1 and "learning your own phrasings" in announced[0]
 
 
-def test_a_decoder_of_another_version_gives_way_to_the_shipped_one(tmp_path):
-    write(write(tmp_path, "grammars/mine.txt", "NEXT:\nho"), "decoder/stamp.txt", "0 abc")
-    assert meaning(tmp_path, "next") == "NEXT()"
+def test_phrasings_with_a_mistake_are_named_and_the_shipped_ones_serve(tmp_path):
+    announced = []
+    decoder = load_decoder(write(tmp_path, "grammars/mine.txt", "NEXT:\n(ho"), announced.append)
+    assert decoder.decode(Recognition.typed("next"), Context()).best.annotation == "NEXT()"
+    assert len(announced) == 1 and "mine.txt, line 2" in announced[0]
 
 
 def test_a_sample_has_its_annotation_but_no_word_labels(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from newsdial.cli.keys import Keyboard, reading_keys
 from newsdial.slu.acts import Act, ActType, Slot
-from newsdial.voice.events import Pressed, Typed
+from newsdial.voice.events import Control, Pressed, Typed
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,12 @@ def test_a_key_is_an_act_and_an_unknown_key_stops_it(key, act):
 def test_a_typed_line_is_not_taken_for_keys_and_can_be_corrected():
     keyboard = Keyboard(print)
     *typing, entered = map(keyboard.press, [*"tZoëq", "c-h", "up", "c-m"])
-    assert (set(typing), entered) == ({Pressed("quiet")}, Typed("Zoë"))
+    assert (set(typing), entered) == ({Pressed(Control.QUIET)}, Typed("Zoë"))
     assert keyboard.press("n") == Pressed(Act(ActType.NEXT))
 
 
 def test_escape_abandons_a_typed_line():
-    assert list(map(Keyboard(print).press, [*"tnews", "escape"]))[-1] == Pressed("listen")
+    assert list(map(Keyboard(print).press, [*"tnews", "escape"]))[-1] == Pressed(Control.LISTEN)
 
 
 def test_control_c_interrupts_although_the_terminal_is_raw():

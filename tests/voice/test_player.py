@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import soundfile
@@ -5,7 +7,8 @@ import soundfile
 from benchmarks.talking.simulation import AtOnce
 from newsdial.audio.frames import joined
 from newsdial.audio.playback_buffer import PlaybackBuffer
-from newsdial.dialogue.reply import Line, Progress, Recording, Reply
+from newsdial.dialogue.reply import Action, Line, Progress, Recording, Reply
+from newsdial.news.bulletins import Recordings
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Sound
 from newsdial.voice.playback import PlaybackCallbacks, Player
@@ -30,7 +33,7 @@ class Stage:
         return Sound(np.full(SPEECH_RATE, int(text) / 100, np.float32), SPEECH_RATE)
 
     def play(self, seconds, **settings):
-        self.player.play(ReplyRenderer(self, Settings(**settings)), iter(()))
+        self.player.play(ReplyRenderer(self, Settings(**settings), Recordings(Path())))
         return joined(self._block() for _ in range(round(seconds * 50)))
 
     def _block(self):
@@ -41,7 +44,7 @@ class Stage:
         return samples
 
 
-def numbered(*numbers, action="read", opens=""):
+def numbered(*numbers, action=Action.READ, opens=""):
     return Reply(action, tuple(Line(str(number), opens=opens) for number in numbers))
 
 
@@ -66,7 +69,7 @@ def test_lines_that_were_only_rendered_do_not_count_and_it_goes_on_from_the_star
 
 def test_a_new_reply_leaves_nothing_of_the_old_even_if_that_was_being_rendered():
     stage = Stage(numbered(1, 2, 3))
-    stage.player.play(ReplyRenderer(stage, Settings()), iter(()))
+    stage.player.play(ReplyRenderer(stage, Settings()))
     stage.player.load(numbered(9))
     assert lines_in(stage.play(3)) == [9]
 
@@ -91,7 +94,7 @@ def second_of_bulletin(samples):
 
 
 def test_a_recording_plays_from_its_bookmark_and_resumes_a_little_before_where_it_stopped(bulletin):
-    stage = Stage(Reply("play", (Line("Bulletin.", recording=Recording(bulletin, start=60)),)))
+    stage = Stage(Reply(Action.READ, (Line("Bulletin.", recording=Recording(bulletin, start=60)),)))
     assert second_of_bulletin(stage.play(10)[8000:12000]) == pytest.approx(60.6, abs=0.2)
     stage.player.hush()
     assert stage.reports[-1] == Progress(0, pytest.approx(10, abs=0.1))
@@ -99,14 +102,14 @@ def test_a_recording_plays_from_its_bookmark_and_resumes_a_little_before_where_i
 
 
 def test_a_recording_follows_the_speed_and_the_volume(bulletin):
-    stage = Stage(Reply("play", (Line("Bulletin.", recording=Recording(bulletin)),)))
+    stage = Stage(Reply(Action.READ, (Line("Bulletin.", recording=Recording(bulletin)),)))
     assert stage.play(3, words_per_minute=350, volume=5).max() == pytest.approx(0.1, abs=0.02)
     assert stage.player.progress.seconds == pytest.approx(6, abs=0.1)
 
 
 def test_a_damaged_recording_is_a_fault_that_can_be_spoken(tmp_path):
     (path := tmp_path / "bulletin.mp3").write_text("<html>Not found</html>")
-    stage = Stage(Reply("play", (Line("Bulletin.", recording=Recording(path)),)))
+    stage = Stage(Reply(Action.READ, (Line("Bulletin.", recording=Recording(path)),)))
     stage.play(0.1)
     assert "cannot play that recording" in str(stage.ends[0])
 

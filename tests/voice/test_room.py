@@ -45,7 +45,7 @@ def test_a_spoken_dialogue_of_list_clarify_read_and_stop(tmp_path, vosk_model):
         assert read["action"] == "read"
         assert "battery factory" in read["stories"][0]["title"]
         assert outside.wait_until(lambda: not loudspeaker.silent_for(0.2))
-        assert say("please stop reading")["action"] == "stop"
+        assert say("stop")["action"] == "stop"
         assert outside.wait_until(lambda: loudspeaker.silent_for(2.5))
         say("goodbye for now")
         assert process.wait(60) == 0

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from newsdial.dialogue.announcements import followed_news
+from newsdial.dialogue.effects import FetchBulletin
 from newsdial.dialogue.handlers.lists import LONGEST, find, nothing_found, unheard
 from newsdial.dialogue.handlers.navigation import resume
 from newsdial.dialogue.nlg import credit, duration, headline, report, say
 from newsdial.dialogue.queries import named, without
-from newsdial.dialogue.reply import Action, Recording
+from newsdial.dialogue.reply import Action, Lines, Recording
 from newsdial.dialogue.state import Listing, State, Track
-from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase
 from newsdial.news.stories import Story
 from newsdial.settings import LONGEST_BRIEFING
@@ -86,7 +87,9 @@ def keep_reading(ctx: TurnContext, act: Act) -> State:
 
 
 def play_bulletin(ctx: TurnContext, act: Act) -> State:
-    story, path = ctx.news.bulletin(str(act.value("source") or ""))
+    if not (ctx.result and ctx.result.bulletin):
+        return ctx.wait_for(FetchBulletin(str(act.value("source") or "")))
+    story, path = ctx.result.bulletin.story, ctx.result.bulletin.path
     recording = replace(say("brief.recording")[0], story=story, recording=Recording(path))
     lead = (headline(story), credit(story, ctx.now))
     return ctx.with_state(story=story).play(Action.READ, Track("recording", (recording,)), lead)

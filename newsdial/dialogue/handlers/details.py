@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from newsdial.dialogue.handlers.reading import article_of
+from newsdial.dialogue.effects import FetchArticle
 from newsdial.dialogue.nlg import age, body, duration, headline, outlet_name, say, summary
 from newsdial.dialogue.queries import named
-from newsdial.dialogue.reply import Action, Line
+from newsdial.dialogue.reply import Action, Line, Lines
 from newsdial.dialogue.state import State, Track
-from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import word_list
 from newsdial.news.stories import Story
 from newsdial.slu.acts import Act, ActType
@@ -50,7 +50,9 @@ def length(ctx: TurnContext, story: Story) -> State:
     if track and track.kind in ("article", "run") and not track.finished:
         whole, left = (duration(ctx.seconds(part)) for part in (track.lines, track.lines[track.cursor :]))
         return ctx.interject(Action.ANSWER, say("length.playing", whole=whole, left=left))
-    article = body(story, article_of(ctx, story))
+    if (paragraphs := ctx.article(story)) is None:
+        return ctx.wait_for(FetchArticle(story))
+    article = body(story, paragraphs)
     time = duration(ctx.seconds(article or (headline(story), *summary(story))))
     return ctx.interject(Action.ANSWER, say("length.article" if article else "length.summary", time=time))
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from newsdial.dialogue.nlg import age, counted, entry, outlet_name, say
 from newsdial.dialogue.queries import describe, incidental, named, query_for, without
-from newsdial.dialogue.reply import Action
+from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import Listing, Question, State, Track
-from newsdial.dialogue.turn_context import Lines, TurnContext
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase
 from newsdial.news.stories import Query, Story
 from newsdial.slu.acts import Act, ActType, Slot

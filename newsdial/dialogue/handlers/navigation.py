@@ -5,10 +5,9 @@ from dataclasses import replace
 from newsdial.dialogue.handlers.lists import end_of, list_news, more_headlines, read_page
 from newsdial.dialogue.handlers.reading import go_deeper, read_summary
 from newsdial.dialogue.nlg import credit, headline, say
-from newsdial.dialogue.progress import BARELY_BEGUN
-from newsdial.dialogue.reply import Action
+from newsdial.dialogue.reply import BARELY_BEGUN, Action, Lines
 from newsdial.dialogue.state import Listing, State, Track
-from newsdial.dialogue.turn_context import Handler, Lines, TurnContext
+from newsdial.dialogue.turn_context import Handler, TurnContext
 from newsdial.slu.acts import Act, ActType
 from newsdial.text import words
 

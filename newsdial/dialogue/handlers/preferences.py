@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from newsdial.dialogue.announcements import news_on
+from newsdial.dialogue.effects import FetchArticle, ForgetFetched
 from newsdial.dialogue.handlers.lists import read_page
-from newsdial.dialogue.handlers.reading import article_of
-from newsdial.dialogue.nlg import counted, listed, outlet_name, say
+from newsdial.dialogue.nlg import counted, insist, insist_on, listed, outlet_name, say
 from newsdial.dialogue.queries import named
-from newsdial.dialogue.reply import Action
+from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import Listing, Question, Saved, State
 from newsdial.dialogue.turn_context import Handler, TurnContext
 from newsdial.language import phrase
@@ -33,17 +33,29 @@ def _same(one: str, other: str) -> bool:
     return long[len(long) - len(short) :] == short
 
 
+def _put_on(ctx: TurnContext, which: str, topics: tuple[str, ...], off: str) -> tuple[TurnContext, Lines]:
+    """Nothing can be both `followed` and `muted`. Gives the words for all that changed."""
+    on_list, off_list = getattr(ctx.state.preferences, which), getattr(ctx.state.preferences, off)
+    added = tuple(topic for topic in topics if words(topic) not in map(words, on_list))
+    dropped = tuple(name for name in off_list if words(name) in map(words, topics))
+    done, undone = insist(f"{which}.added", topics=listed(topics)), []
+    if added:
+        undone.append(phrase(f"{which}.undone", topics=listed(added)))
+    if dropped:
+        done += insist(f"{off}.dropped", topics=listed(dropped))
+        undone.append(phrase(f"{off}.restored", topics=listed(dropped)))
+    if not undone:
+        return ctx, done
+    kept = tuple(name for name in off_list if name not in dropped)
+    return ctx.with_preferences(" ".join(undone), **{which: on_list + added, off: kept}), done
+
+
 def follow(ctx: TurnContext, act: Act) -> State:
     if not (topics := _topics(ctx, act)):
         return ctx.tell(Action.HELP, say("follow.what"))
-    own, text = ctx.state.preferences, listed(topics)
     stories = [story for topic in topics for story in news_on(ctx, topic)]
-    ctx = ctx.with_preferences(
-        phrase("follow.undone", topics=text),
-        followed=_less(own.followed, topics) + topics,
-        muted=_less(own.muted, topics),
-    ).with_state(mentioned=ctx.state.mentioned | {story.id for story in stories})
-    done = say("follow.done", topics=text)
+    ctx, done = _put_on(ctx, "followed", topics, off="muted")
+    ctx = ctx.with_state(mentioned=ctx.state.mentioned | {story.id for story in stories})
     if ctx.state.interrupted or not named(act):
         return ctx.interject(Action.SET, done)
     if not stories:
@@ -55,17 +67,12 @@ def follow(ctx: TurnContext, act: Act) -> State:
 def mute(ctx: TurnContext, act: Act) -> State:
     if not (topics := _topics(ctx, act)):
         return ctx.tell(Action.HELP, say("mute.what"))
-    own, text = ctx.state.preferences, listed(topics)
-    ctx = ctx.with_preferences(
-        phrase("mute.undone", topics=text),
-        muted=_less(own.muted, topics) + topics,
-        followed=_less(own.followed, topics),
-    )
+    ctx, done = _put_on(ctx, "muted", topics, off="followed")
     if listing := ctx.state.listing:  # numbers that were read out stay; the rest of the list obeys
         later = listing.stories[listing.reached :]
         kept = (story for story in later if not any(ctx.edition.matches(story, topic) for topic in topics))
         ctx = ctx.with_state(listing=replace(listing, stories=(*listing.offered, *kept)))
-    return ctx.tell(Action.SET, say("mute.done", topics=text))
+    return ctx.tell(Action.SET, done)
 
 
 def drop_from(which: str) -> Handler:
@@ -81,7 +88,7 @@ def drop_from(which: str) -> Handler:
             )
         text = listed(_less(names, rest))
         ctx = ctx.with_preferences(phrase(f"{which}.restored", topics=text), **{which: rest})
-        return ctx.interject(Action.SET, say(f"{which}.dropped", topics=text))
+        return ctx.interject(Action.SET, insist(f"{which}.dropped", topics=text))
 
     return handler
 
@@ -98,9 +105,11 @@ def save(ctx: TurnContext, story: Story) -> State:
     saved = ctx.state.preferences.saved
     if any(kept.story.id == story.id for kept in saved):
         return ctx.interject(Action.SET, say("saved.already"))
-    kept = Saved(story, article_of(ctx, story))
+    if (article := ctx.article(story)) is None:  # saving never waits, or the next request would cancel it
+        ctx = ctx.with_effect(FetchArticle(story))
+    kept = Saved(story, article or ())
     ctx, hint = ctx.with_preferences(phrase("saved.undone"), saved=(*saved, kept)).hint("saved")
-    return ctx.interject(Action.SET, tuple(replace(line, story=story) for line in say("saved.done")) + hint)
+    return ctx.interject(Action.SET, tuple(replace(line, story=story) for line in insist("saved.done")) + hint)
 
 
 def unsave(ctx: TurnContext, story: Story) -> State:
@@ -111,7 +120,7 @@ def unsave(ctx: TurnContext, story: Story) -> State:
         return _ask_first(
             ctx.with_state(story=story), Act(ActType.UNSAVE, _THIS), phrase("saved.erase", title=story.title)
         )
-    return ctx.with_preferences(phrase("saved.restored"), saved=rest).tell(Action.SET, say("saved.dropped"))
+    return ctx.with_preferences(phrase("saved.restored"), saved=rest).tell(Action.SET, insist("saved.dropped"))
 
 
 def list_saved(ctx: TurnContext, act: Act) -> State:
@@ -133,7 +142,7 @@ def add_source(ctx: TurnContext, act: Act) -> State:
             Action.EMPTY, missing + say("sources.on_offer", outlets=listed(_less(ctx.news.catalogue, outlets)))
         )
     ctx = ctx.with_preferences(phrase("sources.dropped", outlet=outlet_name(outlet)), outlets=(*outlets, outlet))
-    return ctx.tell(Action.SET, say("sources.added", outlet=outlet_name(outlet)))
+    return ctx.tell(Action.SET, insist("sources.added", outlet=outlet_name(outlet)))
 
 
 def drop_source(ctx: TurnContext, act: Act) -> State:
@@ -146,7 +155,7 @@ def drop_source(ctx: TurnContext, act: Act) -> State:
         return _ask_first(ctx, act, phrase("sources.erase", outlet=outlet_name(outlet)))
     rest = tuple(other for other in outlets if other != outlet)
     ctx = ctx.with_preferences(phrase("sources.added", outlet=outlet_name(outlet)), outlets=rest)
-    return ctx.tell(Action.SET, say("sources.dropped", outlet=outlet_name(outlet)))
+    return ctx.tell(Action.SET, insist("sources.dropped", outlet=outlet_name(outlet)))
 
 
 def list_sources(ctx: TurnContext, act: Act) -> State:
@@ -158,15 +167,19 @@ def list_sources(ctx: TurnContext, act: Act) -> State:
 def clear_history(ctx: TurnContext, act: Act) -> State:
     if not ctx.agreed:
         return _ask_first(ctx, act, phrase("history.erase"))
-    return ctx.with_state(heard=frozenset(), bookmark=None, changes=()).tell(Action.SET, say("history.erased"))
+    return (
+        ctx.with_effect(ForgetFetched())
+        .with_state(heard=frozenset(), bookmark=None, changes=())
+        .tell(Action.SET, insist("history.erased"))
+    )
 
 
 def undo(ctx: TurnContext, act: Act) -> State:
     if not ctx.state.changes:
         return ctx.interject(Action.EMPTY, say("undo.nothing"))
     *earlier, last = ctx.state.changes
-    ctx = ctx.with_state(preferences=last.before, changes=tuple(earlier))
-    return ctx.interject(Action.SET, say("undo.done", outcome=last.description))
+    ctx = ctx.with_state(preferences=last.undo(ctx.state.preferences), changes=tuple(earlier))
+    return ctx.interject(Action.SET, insist("undo.done") + insist_on(last.undone))
 
 
 def _ask_first(ctx: TurnContext, act: Act, deed: str) -> State:

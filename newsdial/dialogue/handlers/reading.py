@@ -1,27 +1,21 @@
 """A story at its three depths (headline, summary and article), its other reports, and questions about it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
+from newsdial.dialogue.effects import FetchArticle
 from newsdial.dialogue.handlers.lists import find, list_news
-from newsdial.dialogue.handlers.reference_resolution import chosen
 from newsdial.dialogue.nlg import body, counted, credit, full_stopped, headline, listed, outlet_name, say, summary
 from newsdial.dialogue.queries import TOPIC_SLOTS, named, values
-from newsdial.dialogue.reply import Action, Line
+from newsdial.dialogue.reply import Action, Line, Lines
 from newsdial.dialogue.state import State, Track
-from newsdial.dialogue.turn_context import Handler, Lines, TurnContext
+from newsdial.dialogue.turn_context import TurnContext
 from newsdial.news.stories import Quote, Story
 from newsdial.slu.acts import Act, ActType, Slot
 
 
-def on_story(then: Callable[[TurnContext, Story], State]) -> Handler:
-    """A handler that first settles which story is meant."""
-
-    def handler(ctx: TurnContext, act: Act) -> State:
-        choice = chosen(ctx, act)
-        return choice if isinstance(choice, State) else then(*choice)
-
-    return handler
+def read_chosen(ctx: TurnContext, story: Story) -> State:
+    """The page of a story that the listener picked is fetched while its summary is read, for "tell me more"."""
+    return read_summary(ctx.with_effect(FetchArticle(story)) if ctx.article(story) is None else ctx, story)
 
 
 def read_summary(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
@@ -32,7 +26,8 @@ def read_summary(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
 
 
 def read_article(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
-    paragraphs = article_of(ctx, story)
+    if (paragraphs := ctx.article(story)) is None:
+        return ctx.wait_for(FetchArticle(story))
     just_heard = _depth_heard(ctx, story) == "summary"
     ctx = ctx.with_state(story=story)
     if not paragraphs:
@@ -64,12 +59,7 @@ def go_deeper(ctx: TurnContext, story: Story) -> State:
     if depth == "article" and ctx.state.track:
         track = ctx.state.track
         return ctx.tell(Action.EMPTY, say("story.all_read")) if track.finished else ctx.play(Action.READ, track)
-    return read_article(ctx, story) if depth else read_summary(ctx, story)
-
-
-def article_of(ctx: TurnContext, story: Story) -> tuple[str, ...]:
-    kept = next((saved.article for saved in ctx.state.preferences.saved if saved.story.id == story.id), ())
-    return kept or ctx.news.article(story)
+    return read_article(ctx, story) if depth else read_chosen(ctx, story)
 
 
 def _depth_heard(ctx: TurnContext, story: Story) -> str:
@@ -106,22 +96,24 @@ def _also_covered(reports: tuple[Story, ...]) -> Lines:
 
 
 def answer(ctx: TurnContext, act: Act) -> State:
-    quote = ctx.edition.answer(ctx.transcript, ctx.state.story)
-    related = find(ctx, act).stories if named(act) and not quote else ()
-    quote = quote or _from_article(ctx, next(iter(related), ctx.state.story))
-    if quote is None:
-        if related:
-            return list_news(ctx, replace(act, type=ActType.LISTNEWS), lead=say("answer.unknown"))
-        return ctx.tell(Action.EMPTY, say("answer.unknown"))
-    lines = (
-        Line(full_stopped(quote.sentence), quote.story, opens="paragraph"),
-        credit(quote.story, ctx.now),
-        *say("ask.read_on"),
-    )
+    """The answer is quoted from a story, and never composed."""
+    story = ctx.state.story
+    if quote := ctx.edition.answer(ctx.transcript, story):
+        return _quoted(ctx, quote)
+    related = find(ctx, act).stories if named(act) else ()
+    story = related[0] if related else story
+    article = ctx.article(story) if story else ()
+    if story and article is None:
+        return ctx.wait_for(FetchArticle(story))
+    if article and (quote := ctx.edition.answer(ctx.transcript, story, article)):
+        return _quoted(ctx, quote)
+    if related:
+        return list_news(ctx, replace(act, type=ActType.LISTNEWS), lead=say("answer.unknown"))
+    return ctx.tell(Action.EMPTY, say("answer.unknown"))
+
+
+def _quoted(ctx: TurnContext, quote: Quote) -> State:
+    sentence = Line(full_stopped(quote.sentence), quote.story, opens="paragraph")
+    lines = (sentence, credit(quote.story, ctx.now), *say("ask.read_on"))
     ctx = ctx.with_state(story=quote.story, track=None)
     return ctx.offer(Action.ANSWER, lines, Act(ActType.WHOLE, (Slot("position", "this"),)))
-
-
-def _from_article(ctx: TurnContext, story: Story | None) -> Quote | None:
-    article = article_of(ctx, story) if story else ()
-    return ctx.edition.answer(ctx.transcript, story, article) if article else None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from newsdial.dialogue.nlg import counted, say
+from newsdial.dialogue.nlg import counted, insist, say
 from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import Handler, TurnContext
@@ -51,7 +51,7 @@ def sleep_timer(ctx: TurnContext, act: Act) -> State:
     if not isinstance(minutes := act.value("minutes"), int):
         return ctx.interject(Action.HELP, say("timer.how_long"))
     state = ctx.interject(
-        Action.SET, say("timer.set", time=counted(minutes, "minute")) if minutes else say("timer.off")
+        Action.SET, insist("timer.set", time=counted(minutes, "minute")) if minutes else insist("timer.off")
     )
     return replace(
         state, last_reply=replace(state.last_reply, reply=replace(state.last_reply.reply, sleep_after=60.0 * minutes))

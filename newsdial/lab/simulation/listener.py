@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from newsdial.dialogue import manager
+from newsdial.dialogue.addressee import UtteranceKind, classify
 from newsdial.dialogue.belief import Belief, goal_of
 from newsdial.dialogue.policy import Policy
 from newsdial.dialogue.progress import advance
@@ -20,7 +21,7 @@ from newsdial.slu.acts import Act, ActType, Slot, SluResult
 _PATIENCE = (4, 8)  # turns; a dialogue without a hitch takes two
 _NAMES = 150
 
-Manager = Callable[[TurnContext, SluResult], tuple[State, Reply]]
+Manager = Callable[[TurnContext, SluResult], State]
 Channels = Callable[[random.Random], Channel]
 
 
@@ -68,8 +69,10 @@ def converse(ctx: TurnContext, system: Manager, goals: Sequence[Goal], channels:
     goal, patience, channel = chance.choice(goals), chance.randint(*_PATIENCE), channels(chance)
     act, turns, wrong = goal.request, 0, 0
     while turns + wrong < patience:  # sitting through the wrong stories is as tiring as a turn
-        state, reply = system(ctx, channel.hear(act, ctx.state.context))
-        ctx, turns = replace(ctx, state=advance(state, Progress(len(reply.lines)))), turns + 1
+        kind, slu = classify(channel.hear(act, ctx.state.context), ctx.state)
+        state = system(ctx, slu) if kind == UtteranceKind.REQUEST else ctx.state
+        reply = state.last_reply.reply if kind == UtteranceKind.REQUEST else Reply(Action.IGNORE)
+        ctx, turns = replace(ctx, state=advance(state, Progress(len(state.last_reply.reply.lines)))), turns + 1
         if reply.action == Action.READ and reply.stories == (goal.story,):
             return Result(True, turns, wrong)
         misled = bool(reply.stories) and goal.story not in reply.stories

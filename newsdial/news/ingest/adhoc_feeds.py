@@ -28,12 +28,16 @@ def run_store(home: Path, named: Sequence[str], now: datetime) -> Path:
         marks.append(now.date().isoformat())
     path = home / "runs" / f"{links.story_id(*marks)}.sqlite"
     with suppress(OSError):
-        others = sorted(set(path.parent.glob("*.sqlite")) - {path}, key=lambda other: -other.stat().st_mtime)
+        others = sorted(set(run_stores(home)) - {path}, key=lambda other: -other.stat().st_mtime)
         for old in others[_MOST_RUN_STORES - 1 :]:
             for part in path.parent.glob(f"{old.name}*"):
                 part.unlink()
         os.utime(path)
     return path
+
+
+def run_stores(home: Path) -> list[Path]:
+    return sorted((home / "runs").glob("*.sqlite"))
 
 
 def named_feeds(named: Sequence[str]) -> tuple[Feed, ...]:

@@ -1,10 +1,9 @@
-"""Whole articles, fetched when they are wanted or a little before, and then kept."""
+"""Whole articles: from the feed if it carries them, or else fetched from the story's page and kept."""
 
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Future
 from contextlib import suppress
 
 from newsdial.errors import Problem
@@ -14,66 +13,62 @@ from newsdial.news.ingest.worker_process import WorkerProcess
 from newsdial.news.store import RecoveringStore
 from newsdial.news.stories import Story
 
-_PATIENCE = limits.ARTICLE.seconds + 6  # for the page, and then for reading it
+_READING_SECONDS = 10  # a page that takes longer to extract must not hold up the next
 _RETRY_SECONDS = 120
-_MOST_AHEAD = 3
+
+Paragraphs = tuple[str, ...]
 
 
 class Articles:
+    """Safe on several threads. Only `fetch` touches the network, and a page that failed is left alone for a while."""
+
     def __init__(self, stored: RecoveringStore, worker: WorkerProcess, online: bool) -> None:
         self._stored, self._worker, self._online = stored, worker, online
-        self._recent: dict[str, tuple[float, Future[tuple[str, ...]]]] = {}
+        self._tried: dict[str, tuple[float, Paragraphs]] = {}  # by story id: when, and with what result
         self._lock = threading.Lock()
 
-    def get(self, story: Story) -> tuple[str, ...]:
-        if (kept := self._kept(story)) or not self._can_fetch(story):
-            return kept
-        try:
-            return self._fetching(story).result(_PATIENCE)
-        except TimeoutError:
-            self._worker.rest()  # a page that cannot be read in that time must not hold up the next
-            return ()
-
-    def prefetch(self, story: Story) -> None:
-        with self._lock:
-            busy = sum(not future.done() for _, future in self._recent.values())
-        if busy < _MOST_AHEAD and self._can_fetch(story) and not self._kept(story):
-            self._fetching(story)
-
-    def _can_fetch(self, story: Story) -> bool:
-        return self._online and links.is_web(story.link)
-
-    def _kept(self, story: Story) -> tuple[str, ...]:
+    def known(self, story: Story) -> Paragraphs | None:
+        """The article; nothing if only the summary can be had; None if only fetching the page can tell."""
         with suppress(sqlite3.Error):
-            return self._stored.store.article(story.id)
-        return ()
+            if kept := self._stored.store.article(story.id):
+                return kept
+        if not (self._online and links.is_web(story.link)):
+            return ()
+        tried = self._tried.get(story.id)
+        return tried[1] if tried and time.monotonic() - tried[0] < _RETRY_SECONDS else None
 
-    def _fetching(self, story: Story) -> Future[tuple[str, ...]]:
-        """One attempt serves everyone who asks for a while, whether it succeeds or not."""
+    def fetch(self, story: Story, cancelled: threading.Event) -> Paragraphs:
+        """Waits for the page, unless the article is known. A fetch that is cancelled keeps nothing."""
+        if (known := self.known(story)) is not None:
+            return known
+        paragraphs: Paragraphs = ()
+        with suppress(Problem, sqlite3.Error):
+            page = _page(story, self._stored.store.feeds_of(story.id), cancelled)
+            paragraphs = tuple(self._worker.run(_read_page, page, story.title, seconds=_READING_SECONDS))
         with self._lock:
-            now = time.monotonic()
-            self._recent = {id: attempt for id, attempt in self._recent.items() if now - attempt[0] < _RETRY_SECONDS}
-            if story.id not in self._recent:
-                self._recent[story.id] = now, Future()
-                threading.Thread(target=self._fetch, args=(story, self._recent[story.id][1]), daemon=True).start()
-            return self._recent[story.id][1]
+            if not cancelled.is_set():
+                self._keep(story, paragraphs)
+        return paragraphs
 
-    def _fetch(self, story: Story, result: Future[tuple[str, ...]]) -> None:
-        paragraphs: tuple[str, ...] = ()
-        try:
-            with suppress(Problem, sqlite3.Error):
-                hosts = [links.host(address) for address in self._stored.store.feeds_of(story.id)]
-                paragraphs = tuple(self._worker.run(_read_page, _page(story, hosts), story.title))
-                if paragraphs:
-                    self._stored.store.keep_article(story.id, paragraphs)
-        finally:
-            result.set_result(paragraphs)
+    def forget_pages(self) -> None:
+        with self._lock:
+            self._tried = {}
+            self._stored.store.forget_pages()
+
+    def _keep(self, story: Story, paragraphs: Paragraphs) -> None:
+        now = time.monotonic()
+        recent = {story_id: tried for story_id, tried in self._tried.items() if now - tried[0] < _RETRY_SECONDS}
+        self._tried = recent | {story.id: (now, paragraphs)}
+        if paragraphs:
+            with suppress(sqlite3.Error):
+                self._stored.store.keep_page(story.id, paragraphs)
 
 
-def _page(story: Story, trusted: list[str]) -> bytes:
+def _page(story: Story, feeds: list[str], cancelled: threading.Event) -> bytes:
     from newsdial.news.ingest import http
 
-    return http.fetch(http.Request(story.link, limits.ARTICLE, trusted)).body or b""
+    trusted = [links.host(address) for address in feeds]
+    return http.fetch(http.Request(story.link, limits.ARTICLE, trusted, cancelled=cancelled)).body or b""
 
 
 def _read_page(page: bytes, title: str) -> Iterator[str]:

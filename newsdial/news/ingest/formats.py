@@ -36,7 +36,6 @@ class RawEntry:
     published: datetime | None
     summary: str = ""
     content: str = ""
-    guid: str = ""
     categories: tuple[str, ...] = ()
     audio: str = ""
     source: str = ""  # the outlet that an aggregator credits
@@ -118,7 +117,6 @@ def _entry(entry: Any) -> RawEntry:
         published=_date(entry[when], entry.get(f"{when}_parsed")) if when in entry else None,
         summary=entry.get("summary", ""),
         content=max((part.value for part in entry.get("content", ()) if "html" in part.type), key=len, default=""),
-        guid=entry.get("id", ""),
         categories=tuple(tag.term for tag in entry.get("tags", ()) if tag.get("term")),
         audio=audio[0] if audio else "",
         source=entry.get("source", {}).get("title", ""),
@@ -186,7 +184,6 @@ def _json_entry(item: dict[str, Any]) -> RawEntry:
         published=_date(_text(item, "date_published") or _text(item, "date_modified")),
         summary=html.escape(_text(item, "summary")) or content,
         content=content,
-        guid=str(item.get("id", "")),
         categories=tuple(_members(item, "tags", str)),
         audio=_text(audio[0], "url") if audio else "",
     )

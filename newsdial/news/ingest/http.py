@@ -1,14 +1,17 @@
-"""HTTP with a total deadline, a limit on size, and a guard against being led to private addresses."""
+"""HTTP that can be cancelled, with a deadline, a limit on size, and a guard against being led to private addresses."""
 
 import asyncio
 import ipaddress
+import os
 import socket
 import ssl
-from collections.abc import Collection, Mapping
+import threading
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
+from typing import BinaryIO
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -17,8 +20,10 @@ from newsdial.language import phrase
 from newsdial.news.ingest.health import UNREACHABLE
 from newsdial.news.ingest.limits import Limit, Refusal
 
+BROKE_OFF = phrase("refusal.broke_off")
 _MOST_REDIRECTS = 10
 _CONNECT_SECONDS = 5
+_CANCELS_WITHIN = 0.05  # seconds
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _MEANINGS = {
     401: phrase("refusal.401"),
@@ -36,6 +41,7 @@ class Request:
     trusted: Collection[str] = ()  # hosts that may be private, because the listener chose them
     headers: Mapping[str, str] = field(default_factory=dict)
     unwanted: tuple[str, ...] = ("audio/", "video/", "image/")  # types of content that are not worth downloading
+    cancelled: threading.Event = field(default_factory=threading.Event)
 
 
 @dataclass(frozen=True)
@@ -46,21 +52,72 @@ class Response:
     moved: bool  # whether they were all permanent
 
 
+_BodyReader = Callable[[httpx.Response], Awaitable[bytes | None]]
+
+
 def fetch(request: Request) -> Response:
-    """Raises Refusal. A loop of its own puts one deadline on everything, from the name's look-up to the last byte."""
+    """Raises Refusal. The limit's time covers everything, from the name's look-up to the last byte."""
+
+    async def whole(response: httpx.Response) -> bytes:
+        body = bytearray()
+        async for chunk in response.aiter_raw():
+            body += chunk
+            request.limit.check(len(body))
+        return request.limit.unpacked(bytes(body))
+
+    return _run(request, whole, request.limit.seconds)
+
+
+def download(request: Request, file: BinaryIO) -> None:
+    """Adds to the file what it lacks, as that arrives. Raises Refusal. The limit's time is for each silence."""
+    start = max(file.seek(0, os.SEEK_END) - 1, 0)  # a server refuses a range that begins past the end
+
+    async def save(response: httpx.Response) -> None:
+        file.seek(start if response.status_code == httpx.codes.PARTIAL_CONTENT else 0)
+        async for chunk in response.aiter_raw():
+            try:
+                file.write(chunk)
+                file.flush()
+            except OSError as error:
+                raise Refusal(phrase("refusal.cannot_save", cause=error.strerror)) from error
+            request.limit.check(file.tell())
+
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
+    _run(replace(request, headers=headers), save, deadline=None)
+
+
+def _run(request: Request, read_body: _BodyReader, deadline: float | None) -> Response:
+    """On an event loop of its own, which can cancel any step."""
     with closing(asyncio.new_event_loop()) as loop:
         try:
-            return loop.run_until_complete(asyncio.wait_for(_follow(request), request.limit.seconds))
+            return loop.run_until_complete(_unless_cancelled(request, read_body, deadline))
         except TimeoutError as error:
             raise Refusal(phrase("refusal.slow", seconds=request.limit.seconds)) from error
+        except httpx.ReadTimeout as error:
+            raise Refusal(phrase("refusal.stalled", seconds=request.limit.seconds)) from error
         except (httpx.InvalidURL, ValueError) as error:
             raise Refusal(phrase("refusal.bad_address")) from error
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, OSError) as error:
             raise Refusal(phrase("refusal.certificate") if "CERTIFICATE" in str(error) else UNREACHABLE) from error
         except httpx.HTTPError as error:
-            raise Refusal(phrase("refusal.broke_off")) from error
+            raise Refusal(BROKE_OFF) from error
         finally:
             loop.run_until_complete(loop.shutdown_asyncgens())
+
+
+async def _unless_cancelled(request: Request, read_body: _BodyReader, deadline: float | None) -> Response:
+    async def in_time() -> Response:
+        async with asyncio.timeout(deadline):
+            return await _follow(request, read_body)
+
+    task = asyncio.create_task(in_time())
+    while not task.done():
+        if request.cancelled.is_set():
+            task.cancel()
+        await asyncio.wait([task], timeout=_CANCELS_WITHIN)
+    if task.cancelled():
+        raise Refusal(phrase("refusal.cancelled"))
+    return task.result()
 
 
 def is_public(number: str) -> bool:
@@ -73,19 +130,19 @@ def is_public(number: str) -> bool:
     return address.is_global and not address.is_multicast and not address.is_reserved
 
 
-async def _follow(request: Request) -> Response:
+async def _follow(request: Request, read_body: _BodyReader) -> Response:
     url, permanent = httpx.URL(request.address), True
     for hops in range(_MOST_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 80) < 65_536:
             raise Refusal(phrase("refusal.not_web"))
-        response, body = await _get(url, request)
+        response, body = await _get(url, request, read_body)
         if not response.has_redirect_location:
             return Response(body, response.headers, str(url), permanent and hops > 0)
         url, permanent = url.join(response.headers["location"]), permanent and response.status_code in (301, 308)
     raise Refusal(phrase("refusal.redirects"))
 
 
-async def _get(url: httpx.URL, request: Request) -> tuple[httpx.Response, bytes | None]:
+async def _get(url: httpx.URL, request: Request, read_body: _BodyReader) -> tuple[httpx.Response, bytes | None]:
     """Connects to the very numbers that were checked, so that a second answer from DNS cannot lead elsewhere."""
     proxies = {} if proxy_bypass(url.host) else getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
@@ -93,14 +150,14 @@ async def _get(url: httpx.URL, request: Request) -> tuple[httpx.Response, bytes 
     if not ({url.host, url.raw_host.decode()} & set(request.trusted) or all(map(is_public, numbers))):
         raise Refusal(phrase("refusal.private"))
     *earlier, last = [url] if proxy else [url.copy_with(host=number) for number in numbers]
-    timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
+    timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS, read=request.limit.seconds)
     async with httpx.AsyncClient(verify=_certificates(), proxy=proxy, trust_env=False, timeout=timeout) as client:
         for target in earlier:
             try:
-                return await _exchange(client, target, url, request)
+                return await _exchange(client, target, url, request, read_body)
             except (httpx.ConnectError, httpx.ConnectTimeout):
                 continue
-        return await _exchange(client, last, url, request)
+        return await _exchange(client, last, url, request, read_body)
 
 
 async def _look_up(url: httpx.URL, optional: bool) -> list[str]:
@@ -115,7 +172,7 @@ async def _look_up(url: httpx.URL, optional: bool) -> list[str]:
 
 
 async def _exchange(
-    client: httpx.AsyncClient, target: httpx.URL, url: httpx.URL, request: Request
+    client: httpx.AsyncClient, target: httpx.URL, url: httpx.URL, request: Request, read_body: _BodyReader
 ) -> tuple[httpx.Response, bytes | None]:
     headers = {"Host": url.netloc.decode(), "User-Agent": _user_agent(), "Accept-Encoding": "gzip", **request.headers}
     extensions = {"sni_hostname": url.raw_host.decode()}
@@ -123,11 +180,7 @@ async def _exchange(
         if response.has_redirect_location or response.status_code == httpx.codes.NOT_MODIFIED:
             return response, None
         _check(response, request)
-        body = bytearray()
-        async for chunk in response.aiter_raw():
-            body += chunk
-            request.limit.check(len(body))
-        return response, request.limit.unpacked(bytes(body))
+        return response, await read_body(response)
 
 
 def _check(response: httpx.Response, request: Request) -> None:

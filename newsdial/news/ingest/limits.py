@@ -50,4 +50,4 @@ class Limit:
 FEED = Limit(megabytes=25, seconds=15)
 ARTICLE = Limit(megabytes=10, seconds=6)
 OPML = Limit(megabytes=5, seconds=15)
-BULLETIN = Limit(megabytes=100, seconds=45)
+RECORDING = Limit(megabytes=2000, seconds=30)  # with nothing arriving; the size only stops an endless stream

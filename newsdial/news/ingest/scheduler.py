@@ -1,14 +1,16 @@
 """Keeps the current edition coming: files before the first turn, and the web in the background."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
 from newsdial.errors import Problem
 from newsdial.language import phrase
+from newsdial.news import links
 from newsdial.news.edition import Edition
 from newsdial.news.ingest import refresh
 from newsdial.news.ingest.health import HOUR, Health, complaints
@@ -17,12 +19,16 @@ from newsdial.news.ingest.worker_process import WorkerProcess
 from newsdial.news.store import NewsStore, RecoveringStore, subscribed_store
 from newsdial.news.stories import Feed
 
+_POLL = 0.02  # seconds
 _TICK = 30  # seconds between looks at what is due
 
 
 class RefreshScheduler:
+    """Owns the latest edition, which any thread may read. Files are read at once, and the web after `start`."""
+
     edition: Edition
     health: Sequence[Health] = ()
+    refreshed: datetime | None = None  # when a feed on the web last answered
 
     def __init__(
         self,
@@ -42,15 +48,8 @@ class RefreshScheduler:
         stored.with_recovery(self._read_files)
 
     def start(self) -> None:
-        now = self._now().timestamp()
-        if (
-            any(
-                feed.fetched and 0 <= now - feed.fetched < HOUR
-                for feed in self.health
-                if not Feed(feed.address).is_local
-            )
-            and not self._named
-        ):
+        is_fresh = self.refreshed and 0 <= (self._now() - self.refreshed).total_seconds() < HOUR
+        if is_fresh and not self._named:
             self._ready.set()
         self._thread.start()
 
@@ -61,14 +60,22 @@ class RefreshScheduler:
         if self._thread.is_alive():
             self._thread.join(timeout=2)
 
-    def wait(self, seconds: float) -> None:
-        if self._thread.is_alive():
-            self._ready.wait(seconds)
-            self._ready.set()  # nobody is kept waiting twice
+    @property
+    def is_overdue(self) -> bool:
+        """Whether the stored news is missing or stale, and the first of its refresh is yet to come."""
+        return self._thread.is_alive() and not self._ready.is_set()
+
+    def wait(self, seconds: float, cancelled: threading.Event) -> None:
+        deadline = time.monotonic() + seconds
+        while self.is_overdue and time.monotonic() < deadline:
+            if cancelled.wait(_POLL):
+                return
+        self._ready.set()  # nobody is kept waiting twice
 
     def wait_for_all(self, seconds: float) -> None:
         if self._thread.is_alive():
             self._complete.wait(seconds)
+            self._ready.set()
 
     def feeds_changed(self) -> None:
         """What was dropped goes at once, and what was added is fetched next."""
@@ -136,6 +143,8 @@ class RefreshScheduler:
             if (current := (store, store.revision)) != self._published:
                 self.edition, self._published = Edition(store.reader(), self._now), current
             self.health = store.health(feeds)
+            answers = [feed.fetched for feed in self.health if feed.fetched and links.is_web(feed.address)]
+            self.refreshed = datetime.fromtimestamp(max(answers), UTC) if answers else None
 
     def _complain(self, feeds: Sequence[Feed]) -> None:
         for complaint in complaints(self._stored.store.health(feeds), self._now().timestamp(), self._named):

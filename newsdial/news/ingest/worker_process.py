@@ -30,10 +30,15 @@ class WorkerProcess:
         self._starting = threading.Lock()
         self._closed = False
 
-    def run(self, job: Callable[..., Iterator[Result]], *arguments: object) -> Iterator[Result]:
-        """Yields what the job yields, and raises what it raises."""
+    def run(
+        self, job: Callable[..., Iterator[Result]], *arguments: object, seconds: float = threading.TIMEOUT_MAX
+    ) -> Iterator[Result]:
+        """Yields what the job yields, and raises what it raises. After `seconds` the job is killed."""
         with self._busy:
             kind = "yield"
+            watchdog = threading.Timer(seconds, self.rest)
+            watchdog.daemon = True
+            watchdog.start()
             try:
                 process = self._started()
                 assert process.stdin and process.stdout
@@ -44,6 +49,7 @@ class WorkerProcess:
             except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
                 raise Problem(phrase("health.worker_stopped")) from error
             finally:
+                watchdog.cancel()
                 if kind == "yield":  # abandoned in mid-job
                     self.rest()
             if kind == "raise":

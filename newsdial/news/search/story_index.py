@@ -56,10 +56,6 @@ class StoryIndex:
     def story(self, row: int | np.intp) -> Story:
         return _story(*self._rows[row][:7])
 
-    def stored_story(self, story_id: str) -> Story | None:
-        """A story of any age."""
-        return next((_story(*row) for row in self.select(f"SELECT {_STORY} FROM stories WHERE id = ?", story_id)), None)
-
     def in_genre(self, genre: str) -> Mask:
         return np.isin(self._genres, [code for code, names in enumerate(self._genre_lists) if genre in names.split()])
 

@@ -144,9 +144,16 @@ def _weight(template: Template, ways: float) -> float:
     return min(max(boost * (2 + math.log2(ways)) + len(list(template.words())), MIN_WEIGHT), MAX_WEIGHT)
 
 
+def own_files(home: Path) -> list[Path]:
+    return _text_files(home / "grammars")
+
+
 def _files(home: Path | None) -> list[Path]:
-    folders = [GRAMMARS, home / "grammars"] if home else [GRAMMARS]
-    return [path for folder in folders for path in sorted(folder.glob("[!.]*.[tT][xX][tT]"))]
+    return _text_files(GRAMMARS) + (own_files(home) if home else [])
+
+
+def _text_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.[tT][xX][tT]"))
 
 
 def fingerprint(home: Path | None) -> str:

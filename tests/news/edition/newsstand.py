@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from newsdial.news.edition import Edition
 from newsdial.news.search import indexing
+from newsdial.news.search.story_index import StoryIndex
 from newsdial.news.store import MIGRATIONS
 from newsdial.news.stories import Query
 from tests.news.made_up import NOW
@@ -99,6 +100,10 @@ class Newsstand:
         indexing.update(self.db, NOW, self.meaning)
         self.edition = Edition(self.db, lambda: NOW)
         return self
+
+    def story(self, story_id):
+        index = StoryIndex(self.db, NOW)
+        return index.story(index.row_of[story_id])
 
     def ids(self, *topics, **filters):
         return [story.id for story in self.edition.search(Query(topics, **filters)).stories]

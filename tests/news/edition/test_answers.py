@@ -39,16 +39,16 @@ def test_nothing_is_quoted_when_the_news_does_not_tell(day, question):
 
 def test_a_bare_question_is_about_the_current_story(day):
     edition = day.edition
-    assert edition.answer("how many died", edition.story("quake")).sentence == "Three people died."
-    assert edition.answer("how many died", edition.story("ferry")).story.id.startswith("ferry")
-    assert edition.answer("how many died", edition.story("tennis")) is None
+    assert edition.answer("how many died", day.story("quake")).sentence == "Three people died."
+    assert edition.answer("how many died", day.story("ferry")).story.id.startswith("ferry")
+    assert edition.answer("how many died", day.story("tennis")) is None
 
 
 def test_a_question_that_names_another_story_leaves_the_current_one(day):
-    assert day.edition.answer("how many died in colombia", day.edition.story("ferry")).story.id == "quake"
+    assert day.edition.answer("how many died in colombia", day.story("ferry")).story.id == "quake"
 
 
 def test_the_article_is_read_too(day):
     article = ["The company is small. Marchetti, 41, trained in Milan."]
-    quote = day.edition.answer("how old is she", day.edition.story("ballet"), article)
+    quote = day.edition.answer("how old is she", day.story("ballet"), article)
     assert quote.sentence == "Marchetti, 41, trained in Milan."

@@ -121,7 +121,7 @@ def test_topics_genres_and_outlets_can_be_excluded(day):
 
 
 def test_a_story_matches_its_topics_genre_and_outlet(day):
-    story = day.edition.story("eclipse")
+    story = day.story("eclipse")
     assert [day.edition.matches(story, topic) for topic in ("moon", "science", "The Guardian", "BBC")] == [
         True,
         True,
@@ -134,18 +134,18 @@ def test_a_story_matches_its_topics_genre_and_outlet(day):
     ("said", "meant"), [("the eclipse one", ["eclipse"]), ("night trains", ["train"]), ("malaria", [])]
 )
 def test_words_pick_among_the_stories_on_offer(day, said, meant):
-    offered = [day.edition.story(story) for story in ("quake", "eclipse", "train")]
+    offered = [day.story(story) for story in ("quake", "eclipse", "train")]
     assert [story.id for story in day.edition.among(offered, [said])] == meant
 
 
 def test_with_no_clear_winner_every_match_is_given():
     stand = Newsstand([Report("a", "Peru elects a president"), Report("b", "Peru reopens its mines")])
-    assert len(stand.edition.among([stand.edition.story("a"), stand.edition.story("b")], ["Peru"])) == 2
+    assert len(stand.edition.among([stand.story("a"), stand.story("b")], ["Peru"])) == 2
 
 
 def test_a_saved_story_can_be_picked_after_it_has_left_the_store(day):
     saved = Story("old", "Lighthouse for sale", "", "", "BBC", NOW)
-    assert day.edition.among([day.edition.story("quake"), saved], ["lighthouse"]) == (saved,)
+    assert day.edition.among([day.story("quake"), saved], ["lighthouse"]) == (saved,)
 
 
 def test_search_syntax_stays_text(day):
@@ -157,8 +157,8 @@ def test_search_syntax_stays_text(day):
 def test_any_text_is_safe_to_ask(with_meaning, text):
     edition = with_meaning.edition
     assert edition.search(Query((text,), exclude=(text,))).stories == ()
-    assert set(edition.among([edition.story("ferry")], [text])) <= {edition.story("ferry")}
-    quote = edition.answer(text, edition.story("ferry"))
+    assert set(edition.among([with_meaning.story("ferry")], [text])) <= {with_meaning.story("ferry")}
+    quote = edition.answer(text, with_meaning.story("ferry"))
     assert quote is None or quote.sentence in f"{quote.story.title} {quote.story.summary}"
 
 
@@ -174,7 +174,7 @@ def test_an_edition_outlives_changes_to_the_store():
     before = stand.edition
     stand.remove("eclipse").add(Report("new", "Night trains cancelled"))
     assert [story.id for story in before.search(Query(("night trains",))).stories] == ["train"]
-    assert before.story("eclipse").title == "Crowds gather for solar eclipse"
+    assert "Crowds gather for solar eclipse" in [story.title for story in before.search(Query()).stories]
 
 
 def test_an_empty_store_has_nothing():

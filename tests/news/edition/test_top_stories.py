@@ -9,14 +9,14 @@ SUBJECTS = ["otters", "pianos", "bridges", "comets", "lemons", "castles", "violi
 
 
 def test_reports_of_one_event_are_grouped_and_nothing_else_is(day):
-    groups = {report.id: [other.id for other in day.edition.reports(day.edition.story(report.id))] for report in DAY}
+    groups = {report.id: [other.id for other in day.edition.reports(day.story(report.id))] for report in DAY}
     assert {story: others for story, others in groups.items() if others} == {"ferry": ["ferry-2"], "ferry-2": ["ferry"]}
 
 
 def test_a_later_report_joins_its_event_and_a_rewritten_one_stays_in_it():
     stand = Newsstand([DAY[0], *DAY[2:]]).add(DAY[1])
     stand.add(Report("ferry", "Ferry capsizes off Tonga, killing 14", DAY[0].summary, "BBC"))
-    assert [story.id for story in stand.edition.reports(stand.edition.story("ferry-2"))] == ["ferry"]
+    assert [story.id for story in stand.edition.reports(stand.story("ferry-2"))] == ["ferry"]
     assert stand.ids("killing 14") == ["ferry"]
 
 

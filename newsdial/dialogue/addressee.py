@@ -1,0 +1,98 @@
+"""Addressee detection: was that for me? Every front asks here, and nothing else decides it."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from newsdial.dialogue.state import State
+from newsdial.slu.acts import Act, ActType, ScoredAct, SluResult
+from newsdial.text import holds, words
+
+# Chosen on the tuning half of benchmarks.barge_in, which has people saying "stop" over its voice, and bystanders.
+_SHORTEST_WORD, _LONGEST_WORD = 0.07, 0.8  # seconds
+_QUOTATION = 0.08  # what saying its own words adds to the echo score
+_RESIDUE_DB = 14.0  # a sound so far below the echo is what cancelling left of it
+_UNMISTAKABLE = 0.9  # a request so clear is obeyed however faint it is
+_CLEAR = 0.6
+# These follow from the cost of a mistake.
+_SIDE_TALK = 0.5  # speech that is likelier than not for someone else gets no reply
+_MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
+
+_WAKING = {ActType.RESUME, ActType.HELLO, ActType.HELP}
+
+
+class UtteranceKind(StrEnum):
+    REQUEST = auto()
+    WAKE = auto()  # the wake phrase, and no request with it
+    SIDE_TALK = auto()  # meant for someone else
+    NOISE = auto()
+    ECHO = auto()  # its own voice
+
+
+@dataclass(frozen=True)
+class AcousticCues:
+    """What the live loop knows of an utterance besides its words."""
+
+    seconds: float
+    echo_score: float = -1.0  # above 0, it sounds like what was being played
+    below_echo_db: float = 0.0
+    barges_in: bool = False
+    asleep: bool = False
+    after_wake_phrase: bool = False  # the words are those that followed it
+
+
+def classify(slu: SluResult, state: State, cues: AcousticCues | None = None) -> tuple[UtteranceKind, SluResult]:
+    """What kind of utterance it was, and the acts to serve if it was a request."""
+    if cues and (kind := _by_sound(slu, state, cues)):
+        return kind, slu
+    if cues and cues.barges_in and _may_be_stop(slu, cues):
+        return UtteranceKind.REQUEST, _as_stop(slu)
+    if not _is_request(slu):
+        return UtteranceKind.SIDE_TALK if slu.transcript else UtteranceKind.NOISE, slu
+    if state.interrupted and slu.chance_of(ActType.STOP) >= _MAYBE_STOP:
+        return UtteranceKind.REQUEST, _as_stop(slu)
+    return UtteranceKind.REQUEST, slu
+
+
+def _is_request(slu: SluResult) -> bool:
+    return slu.chance_of(ActType.NONE) < _SIDE_TALK and any(each.act.type != ActType.NONE for each in slu.readings)
+
+
+def _by_sound(slu: SluResult, state: State, cues: AcousticCues) -> UtteranceKind | None:
+    """None leaves it to the words."""
+    if cues.after_wake_phrase:
+        return None if _is_request(slu) else UtteranceKind.WAKE
+    if cues.asleep:
+        return None if _wakes(slu, state) else UtteranceKind.NOISE
+    # Words alone cannot tell an echo, because "yes" is the right answer to "yes or no?".
+    quotes = bool(slu.transcript) and holds(
+        " ".join(line.text for line in state.last_reply.just_played), slu.transcript
+    )
+    if cues.echo_score + _QUOTATION * quotes > 0:
+        return UtteranceKind.ECHO
+    if cues.seconds < _SHORTEST_WORD:
+        return UtteranceKind.NOISE
+    if words(slu.transcript) == words(state.preferences.settings.wake_phrase):
+        return UtteranceKind.WAKE
+    if cues.barges_in and cues.below_echo_db > _RESIDUE_DB and not _is_clear(slu, _UNMISTAKABLE):
+        return UtteranceKind.NOISE
+    return None
+
+
+def _wakes(slu: SluResult, state: State) -> bool:
+    """ "Carry on" wakes it only if there is something to carry on with."""
+    can_resume = state.halted or state.interrupted or state.bookmark is not None
+    act = slu.best.act.type
+    return act in _WAKING and _is_clear(slu, _CLEAR) and (act != ActType.RESUME or can_resume)
+
+
+def _may_be_stop(slu: SluResult, cues: AcousticCues) -> bool:
+    """One short word that was not clearly something else. Wrongly going on is worse than wrongly stopping."""
+    return cues.seconds <= _LONGEST_WORD and bool(slu.transcript) and not _is_clear(slu, _CLEAR)
+
+
+def _is_clear(slu: SluResult, least: float) -> bool:
+    return slu.best.act.type != ActType.NONE and slu.best.probability >= least
+
+
+def _as_stop(slu: SluResult) -> SluResult:
+    return replace(slu, readings=(ScoredAct(Act(ActType.STOP), 1.0, "STOP()"),), completeness=1.0)

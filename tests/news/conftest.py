@@ -1,9 +1,0 @@
-import pytest
-
-from benchmarks.loopback import serving
-
-
-@pytest.fixture
-def site():
-    with serving() as server:
-        yield server
