@@ -14,6 +14,7 @@ from newsdial.sound import Samples, Sound
 
 _RATE = 48_000  # what most devices take, so that no chunk is resampled on its own
 _CHUNK = 2 * _RATE  # samples
+_PRE_ROLL = 1.0  # seconds; an MP3 frame draws on those before it
 _OPTIONS = {
     # A playlist from a feed would have FFmpeg open other files and addresses.
     "format_whitelist": "mp3,aac,mov,ogg,flac,wav,matroska",
@@ -47,12 +48,14 @@ def _frames(file: Any, start: float) -> Iterator[av.AudioFrame]:
         with av.open(file, "r", options=_OPTIONS) as container:
             if not container.streams.audio:
                 raise Problem(phrase("bulletin.unplayable"))
-            if start:
-                with suppress(av.FFmpegError):  # it is then read through to that place
-                    container.seek(round(start * av.time_base))
-            for packet in container.demux(container.streams.audio[0]):
+            # A seek would trust the header of a spliced MP3's first part, so packets are counted instead.
+            stream, reached = container.streams.audio[0], 0.0
+            tick = float(stream.time_base or 0)
+            for packet in container.demux(stream):
+                reached += (packet.duration or 0) * tick
                 with suppress(av.InvalidDataError):  # a spliced file has tags between its parts
-                    yield from (frame for frame in packet.decode() if (frame.time or 0) >= start)
+                    frames = packet.decode() if reached >= start - _PRE_ROLL else []
+                    yield from frames if reached >= start else []
     except av.FFmpegError as error:
         raise Problem(phrase("bulletin.unplayable")) from error
 
