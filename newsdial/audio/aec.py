@@ -10,12 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from newsdial.audio.frames import FRAME
+from newsdial.audio.frames import FRAME, decibels
 from newsdial.sound import Samples
 
 Spectrum = NDArray[np.complex64]
 Powers = NDArray[np.float32]
 
+# The tuned numbers in this file were set by hand, and checked in the simulated rooms of benchmarks.barge_in.
 TAPS = 24  # frames: the delay and the reverberation together may last about half a second
 BINS = FRAME + 1
 _RADIANS = np.linspace(0, np.pi, BINS, dtype=np.float32)  # that each bin turns through in one sample
@@ -23,6 +24,9 @@ _PRIOR = np.outer(0.3 * 0.85 ** np.arange(TAPS), np.ones(BINS)).astype(np.float3
 _VOICE_BINS = slice(8, 100)
 _CHANGE = 0.005  # of the echo path, each frame
 _MOST_DRIFT = 0.1  # samples a frame, or 300 parts in a million
+_REALIGNS_FOR = 30  # frames after a rest
+_MOST_SLIDE, _FINE = 40, 16  # samples to each side, in steps of a sixteenth
+_BETTER_DB, _FOUND_DB = 2.0, 6.0  # a slide must beat staying put, and explain most of what is heard
 _ZEROS = np.zeros(FRAME, np.float32)
 
 _MARGIN = 4.0  # a sound must have this many times the power of the residue
@@ -37,6 +41,8 @@ class Cancelled:
 
 
 class EchoCanceller:
+    """Takes every frame in order, through `cancel` or `rest`. What it has learned of the room outlasts a silence."""
+
     def __init__(self) -> None:
         self._last_played = _ZEROS
         self._played: Spectrum = np.zeros((TAPS, BINS), np.complex64)  # newest first
@@ -46,6 +52,7 @@ class EchoCanceller:
         self._energies = np.zeros(2)  # lately, before and after subtracting
         self._drift = 0.0
         self._rested = 0  # frames
+        self._realigning = 0  # frames to go
 
     def rest(self) -> None:
         """Lets a frame pass in which there can be no echo."""
@@ -56,7 +63,9 @@ class EchoCanceller:
             self._catch_up()
         self._played = np.vstack([spectrum(self._last_played, played), self._played[:-1]])
         self._last_played = played
-        echo = latest_frame((self._played * self._path).sum(axis=0))
+        if self._realigning:
+            self._realign(microphone)
+        echo = self._echo(self._path)
         rest, loudness = microphone - echo, power(self._played)
         expected = ((power(self._path) + self._doubt) * loudness).sum(axis=0)
         self._learn(spectrum(_ZEROS, rest), spectrum(_ZEROS, echo), loudness)
@@ -65,9 +74,23 @@ class EchoCanceller:
 
     def _catch_up(self) -> None:
         """The clocks went on drifting, and the laptop may have been moved."""
-        self._path *= _advance(self._drift * self._rested)
+        self._path = _advanced(self._path, self._drift * self._rested)
         self._doubt = self._doubt + min(self._rested / 2000, 1.0) * power(self._path)
-        self._rested = 0
+        self._rested, self._realigning = 0, _REALIGNS_FOR
+
+    def _realign(self, microphone: Samples) -> None:
+        """The drift is only roughly known, so after a rest the echo is looked for a little to each side."""
+        self._realigning -= 1
+        echo = self._echo(self._path)
+        correlation = np.fft.irfft(spectrum(_ZEROS, echo) * spectrum(_ZEROS, microphone).conj(), 2 * FRAME * _FINE)
+        slides = np.arange(-_MOST_SLIDE * _FINE, _MOST_SLIDE * _FINE + 1)
+        path = _advanced(self._path, slides[np.argmax(correlation[slides])] / _FINE)
+        left = decibels(microphone - self._echo(path))
+        if left < decibels(microphone - echo) - _BETTER_DB and left < decibels(microphone) - _FOUND_DB:
+            self._path = path
+
+    def _echo(self, path: Spectrum) -> Samples:
+        return latest_frame((self._played * path).sum(axis=0))
 
     def _learn(self, error: Spectrum, echo: Spectrum, loudness: Powers) -> None:
         self._room = (self._room + power(error)) / 2
@@ -105,6 +128,14 @@ def _advance(samples: float) -> Spectrum:
     return np.exp(1j * _RADIANS * samples).astype(np.complex64, copy=False)
 
 
+def _advanced(path: Spectrum, samples: float) -> Spectrum:
+    """The whole impulse response is moved, so that an echo can pass from one tap to the next."""
+    response = np.fft.irfft(path)[:, :FRAME].ravel()
+    whole = np.fft.rfft(response, 2 * len(response))
+    moved = np.fft.irfft(whole * np.exp(1j * np.linspace(0, np.pi, len(whole)) * samples))[: len(response)]
+    return np.fft.rfft(moved.reshape(TAPS, FRAME), 2 * FRAME).astype(np.complex64)
+
+
 def spectrum(earlier: Samples, later: Samples) -> Spectrum:
     return np.fft.rfft(np.concatenate([earlier, later])).astype(np.complex64, copy=False)
 
@@ -119,6 +150,8 @@ def power(values: Spectrum) -> Powers:
 
 
 class ResidualSuppressor:
+    """Mutes what the canceller left. That damages speech, so only the VAD hears the result."""
+
     def __init__(self) -> None:
         self._last = np.zeros(FRAME, np.float32)
         self._ringing: Powers = np.zeros(BINS, np.float32)

@@ -20,7 +20,9 @@ class Utterance:
 
     def __init__(self, history: Sequence[Frame], begin: Callable[[], Stream]) -> None:
         self._frames = list(history)
-        self._start = max(len(history) - _LEAD_IN, 0)
+        # The end of the last request is no part of this one, however soon it follows.
+        after_voices = [number + 1 for number, frame in enumerate(history[:-1]) if frame.voice]
+        self._start = max(len(history) - _LEAD_IN, 0, *after_voices)
         self._begin = begin
         self._stream: Stream | None = None
         self._recognise_afresh()

@@ -18,11 +18,11 @@ ROOMS = {
 }
 
 
-def hear(acoustics, played, mouth=None, hearing=None):
-    air, hearing = Air(acoustics), hearing or AudioFrontEnd()
+def hear(acoustics, played, mouth=None, frontend=None):
+    air, frontend = Air(acoustics), frontend or AudioFrontEnd()
     mouth = np.zeros_like(played) if mouth is None else mouth
     pairs = zip(played.reshape(-1, FRAME), mouth.reshape(-1, FRAME), strict=True)
-    return [hearing.hear(air.microphone(out) + spoken, out, PlaybackPosition()) for out, spoken in pairs]
+    return [frontend.hear(air.microphone(out) + spoken, out, PlaybackPosition()) for out, spoken in pairs]
 
 
 def placed(samples, at, length):
@@ -53,9 +53,18 @@ def test_a_word_said_over_the_reading_is_left_intact():
 
 
 def test_the_canceller_recovers_when_a_dropout_shifts_the_echo():
-    hearing = AudioFrontEnd()
-    hear(Acoustics(-6), reading(8), hearing=hearing)
-    assert removed(hear(Acoustics(-6, delay=0.11), reading(6), hearing=hearing)[200:]) > 12
+    frontend = AudioFrontEnd()
+    hear(Acoustics(-6), reading(8), frontend=frontend)
+    assert removed(hear(Acoustics(-6, delay=0.11), reading(6), frontend=frontend)[200:]) > 12
+
+
+@pytest.mark.parametrize("slide", [-20, 3, 11.5])
+def test_a_reply_after_a_silence_is_no_voice_though_the_echo_has_slid_by_some_samples(slide):
+    frontend = AudioFrontEnd()
+    hear(Acoustics(-6, delay=0.04), np.pad(reading(8), (0, 5 * SPEECH_RATE)), frontend=frontend)
+    frames = hear(Acoustics(-6, delay=0.04 + slide / SPEECH_RATE), reading(1), frontend=frontend)
+    assert removed(frames[:25]) > 12
+    assert not voiced(frames)
 
 
 def test_an_echo_too_late_to_cancel_is_reported_with_its_delay():
