@@ -38,12 +38,15 @@ class Device:
 
 
 def open_device(role: Role, name: str, callback: Callable[..., None]) -> Device:
-    """Each device has a stream of its own. A duplex one never catches up with the microphone after a stall."""
+    """The callback gets a buffer of interleaved float32 samples, and their count for each channel.
+
+    Each device has a stream of its own. A duplex one never catches up with the microphone after a stall.
+    """
     sounddevice = _portaudio()
     usual, named = _find(sounddevice, role, name)
     notices = () if named or not name else (phrase("device.not_named", role=role, name=name),)
     device = named or usual
-    opener = sounddevice.InputStream if role == "microphone" else sounddevice.OutputStream
+    opener = sounddevice.RawInputStream if role == "microphone" else sounddevice.RawOutputStream
     for rate, channels in product((48_000, round(device["default_samplerate"]), 16_000), (1, 2)):
         try:
             stream = opener(rate, rate // 100, device["index"], channels, latency=_LATENCY, callback=callback)

@@ -7,6 +7,7 @@ import contextlib
 import os
 import signal
 import threading
+import time
 from itertools import cycle
 from pathlib import Path
 from queue import SimpleQueue
@@ -15,12 +16,16 @@ from typing import Any, Protocol
 import numpy as np
 
 from newsdial.audio.devices import DeviceNames, DevicesOpened, open_device
+from newsdial.audio.frames import audible
 from newsdial.audio.frontend import AudioFrontEnd, Framer, Resampler
 from newsdial.audio.playback_buffer import PlaybackBuffer, PlaybackPosition
 from newsdial.errors import Problem
 from newsdial.sound import Samples
 
 _LOUDSPEAKER_LOST = 500  # blocks of 10 ms heard while none was played
+# Waking for each block costs more than the work. In a quiet room only the start of speech is awaited, and that can be
+# noticed a tenth of a second late at no cost, because the reply waits for its end.
+_QUIET_FRAMES, _QUIET_BATCH = 100, 0.1
 _HISS = 1e-4  # too faint to hear. Bluetooth loudspeakers doze in true silence, and lose the next word waking up
 
 
@@ -45,7 +50,7 @@ def serve(pipe: Pipe, wanted: DeviceNames) -> None:
 class _Engine:
     def __init__(self, pipe: Pipe, wanted: DeviceNames) -> None:
         self._pipe, self._frontend, self._listens = pipe, AudioFrontEnd(), wanted.microphone is not None
-        self._heard: SimpleQueue[tuple[Samples, list[Samples]]] = SimpleQueue()
+        self._heard: SimpleQueue[tuple[bytes, int, list[Samples]]] = SimpleQueue()
         self._drawn: list[Samples] = []  # since the microphone's last block
         self._position = PlaybackPosition()
         self._loudspeaker = open_device("loudspeaker", wanted.loudspeaker, self._draw)
@@ -53,7 +58,9 @@ class _Engine:
         if wanted.microphone is not None:
             self._microphone = open_device("microphone", wanted.microphone, self._capture)
         self._buffer = PlaybackBuffer(self._loudspeaker.rate)
-        self._hiss = cycle(np.random.default_rng(0).normal(0, _HISS, (100, self._loudspeaker.rate // 100)))
+        self._hiss = cycle(
+            np.random.default_rng(0).normal(0, _HISS, (100, self._loudspeaker.rate // 100)).astype(np.float32)
+        )
 
     def run(self) -> None:
         devices = dict.fromkeys([self._microphone, self._loudspeaker])
@@ -64,26 +71,31 @@ class _Engine:
         self._pipe.send(DevicesOpened(self._microphone.name, self._loudspeaker.name, notices))
         self._listen(Resampler(self._microphone.rate), Resampler(self._loudspeaker.rate), Framer())
 
-    def _draw(self, outgoing: Samples, count: int, *_: object) -> None:
+    def _draw(self, outgoing: memoryview, count: int, *_: object) -> None:
         played, self._position = self._buffer.draw(count)
-        outgoing[:] = (played + next(self._hiss))[:, None]
+        np.frombuffer(outgoing, np.float32).reshape(count, -1).T[:] = played + next(self._hiss)
         self._drawn.append(played)
         if not self._listens:
-            self._capture(np.zeros_like(outgoing))
+            self._capture(bytes(played.nbytes), count)
 
-    def _capture(self, incoming: Samples, *_: object) -> None:
+    def _capture(self, incoming: memoryview | bytes, count: int, *_: object) -> None:
         drawn, self._drawn = self._drawn, []
-        self._heard.put((incoming[:, 0].copy(), drawn))
+        self._heard.put((bytes(incoming), count, drawn))
 
     def _listen(self, microphone: Resampler, loudspeaker: Resampler, framer: Framer) -> None:
-        alone = 0
+        alone = quiet = 0
         while alone < _LOUDSPEAKER_LOST:
-            heard, drawn = self._heard.get()
+            if quiet > _QUIET_FRAMES and self._heard.empty():
+                time.sleep(_QUIET_BATCH)
+            block, count, drawn = self._heard.get()
+            heard = np.frombuffer(block, np.float32).reshape(count, -1)[:, 0]
             alone = 0 if drawn else alone + 1
             for played in drawn:
                 framer.played(loudspeaker.resample(played))
             for pair in framer.heard(microphone.resample(heard)):
-                self._pipe.send(self._frontend.hear(*pair, self._position))
+                frame = self._frontend.hear(*pair, self._position)
+                quiet = 0 if frame.voice or audible(frame.reference) else quiet + 1
+                self._pipe.send(frame)
 
     def _obey(self) -> None:
         with contextlib.suppress(EOFError, OSError):

@@ -14,7 +14,7 @@ from newsdial.audio.vad import VoiceDetector
 from newsdial.sound import SPEECH_RATE, Samples
 
 _MOST_BEHIND = round(0.04 * SPEECH_RATE)  # any further, and an echo could come before its cause
-_WATCHED_BLOCKS = 200
+_WATCHED_BLOCKS = 200  # two seconds, which outlasts any burst from a busy machine
 
 _RINGS_FOR = 2 * TAPS  # frames after the last sound; from then on there is no echo to spend time on
 
@@ -59,15 +59,23 @@ class Framer:
     def _take(self, count: int) -> Samples:
         taken, self._played = self._played[:count], self._played[count:]
         self._backlogs.append(len(self._played))
-        if len(self._backlogs) == _WATCHED_BLOCKS and len(self._played) > _MOST_BEHIND < min(self._backlogs):
-            self._played = self._played[min(self._backlogs) :]  # the microphone lost samples, or its clock is slow
-            self._backlogs.clear()
+        if len(self._played) > _MOST_BEHIND:
+            self._drop_lasting_backlog()
         return taken if len(taken) == count else np.pad(taken, (0, count - len(taken)))
+
+    def _drop_lasting_backlog(self) -> None:
+        """A backlog that never clears means that the microphone lost samples, or that its clock is slow."""
+        least = min(self._backlogs)
+        if len(self._backlogs) == _WATCHED_BLOCKS and least > _MOST_BEHIND:
+            self._played = self._played[least:]
+            self._backlogs.clear()
 
 
 class AudioFrontEnd:
+    """Takes every frame in order. While nothing has been played lately, the microphone passes through untouched."""
+
     def __init__(self) -> None:
-        self._canceller, self._suppressor, self._watch = EchoCanceller(), ResidualSuppressor(), EchoMonitor()
+        self._canceller, self._suppressor, self._monitor = EchoCanceller(), ResidualSuppressor(), EchoMonitor()
         self._detector = VoiceDetector()
         self._silent_frames = _RINGS_FOR
 
@@ -81,4 +89,4 @@ class AudioFrontEnd:
         cancelled = self._canceller.cancel(microphone, played)
         voice = self._detector.hears_voice(*self._suppressor.suppress(cancelled))
         frame = Frame(microphone, cancelled.samples, played, voice, position)
-        return replace(frame, stubborn_echo=self._watch.stubborn_echo(frame))
+        return replace(frame, stubborn_echo=self._monitor.stubborn_echo(frame))

@@ -25,7 +25,7 @@ def plug_in(monkeypatch):
                 raise PortAudioError("Device unavailable")
             return SimpleNamespace(start=lambda: None)
 
-        streams = {"InputStream": stream, "OutputStream": stream, "PortAudioError": PortAudioError}
+        streams = {"RawInputStream": stream, "RawOutputStream": stream, "PortAudioError": PortAudioError}
         default = SimpleNamespace(device={"input": 0, "output": 1})
         fake = SimpleNamespace(query_devices=lambda: devices, default=default, **streams)
         monkeypatch.setitem(sys.modules, "sounddevice", fake)
