@@ -21,6 +21,7 @@ from newsdial.tts.voices import SYSTEM
 
 STOCK_LOOP = SHARED.parent / "tools" / "stock-loop"
 PROGRAMS = ("piper", "pyttsx3", "stock")
+_EACH_LAUNCH = 10  # requests, so that a tenth of them are the first after a launch
 Timings = list[dict[str, int | None]]
 
 
@@ -69,7 +70,10 @@ def measure(name: str, args: argparse.Namespace, folder: Path) -> dict[str, str]
             launch(program, room, idle=0)  # stores the news
             listening, cpu = launch(program, room, idle=15)
             at_rest = {"Launch to listening": f"{listening:.2f} s", "CPU while waiting": f"{cpu:.1%}"}
-        timings, peak = converse(program, room, stop, files)
+        runs = [
+            converse(program, room, stop, files[at : at + _EACH_LAUNCH]) for at in range(0, len(files), _EACH_LAUNCH)
+        ]
+    timings, peak = [timing for run, _ in runs for timing in run], max(peak for _, peak in runs)
     if args.verbose:
         print(name, *zip([*texts, *["(hesitant)"] * args.hesitant], timings, strict=False), sep="\n", file=sys.stderr)
     return figures(timings[: len(texts)], timings[len(texts) :]) | at_rest | {"Peak memory": f"{peak:.0f} MB"}
@@ -80,12 +84,19 @@ def figures(fluent: Timings, hesitant: Timings) -> dict[str, str]:
         values = [value for timing in fluent if (value := timing[key]) is not None and value >= 0]
         return f"{np.percentile(values, rank):.0f} ms" if values else "-"
 
+    def gap(timings: Timings, rank: int) -> str:
+        """A request that was cut off or not answered counts as slower than any other."""
+        gaps = [np.inf if timing["gap"] is None or timing["gap"] < 0 else timing["gap"] for timing in timings]
+        value = np.percentile(gaps, rank, method="inverted_cdf")
+        return f"{value:.0f} ms" if np.isfinite(value) else "a miss"
+
     def cut_off(timings: Timings) -> str:
         return f"{sum((timing['gap'] or 0) < 0 for timing in timings)} of {len(timings)}"
 
     return {
-        "End of request to first word, median": percentile("gap", 50),
-        "The same, 90th percentile": percentile("gap", 90),
+        "End of request to first word, median": gap(fluent, 50),
+        "The same, 95th percentile": gap(fluent, 95),
+        "The first request after a launch, median": gap(fluent[::_EACH_LAUNCH], 50),
         "Requests with no reply": f"{sum(timing['gap'] is None for timing in fluent)} of {len(fluent)}",
         "Fluent requests cut off": cut_off(fluent),
         "Longest silence in a reply's first 3 s": percentile("hole", 100),
@@ -101,7 +112,7 @@ def main() -> None:
     parser.add_argument("--asr-model", default=outside.vosk_model())
     parser.add_argument("--programs", nargs="+", choices=PROGRAMS, default=PROGRAMS)
     parser.add_argument("--split", choices=("tune", "report"), default="report")
-    parser.add_argument("--requests", type=int, default=20)
+    parser.add_argument("--requests", type=int, default=60)
     parser.add_argument("--hesitant", type=int, default=5)
     parser.add_argument("--verbose", action="store_true", help="print each request's timings too")
     args = parser.parse_args()

@@ -215,7 +215,8 @@ class Loop:
 
     def _speculated(self, number: int, turn: Turn) -> None:
         _log.info("turn %d may be %s, %.2f complete", number, turn.kind, turn.completeness)
-        if turn.completeness > 0.5 and turn.reply.action != Action.WAIT:
+        # Rendering for a pause that has since ended would hold up the real reply.
+        if self.floor.awaits(number) and turn.completeness > 0.5 and turn.reply.action != Action.WAIT:
             self._player.rehearse(self._renderer(), turn.reply)
         self.handle(e.SpeculationResult(number, turn.kind, turn.completeness))
 

@@ -56,6 +56,10 @@ class Floor:
         """Whether an utterance is open."""
         return self._utterance is not None
 
+    def awaits(self, speculation: int) -> bool:
+        """Whether the pause that it was made for still lasts."""
+        return self._utterance is not None and self._utterance.turn == speculation
+
     def begin(self) -> Commands:
         self.state = FloorState.THINKING
         return [e.Ask(self._expect_reply(), e.Prompt.OPENING)]
@@ -131,7 +135,7 @@ class Floor:
                 return self._dismiss(utterance)
 
     def _speculated(self, result: e.SpeculationResult) -> Commands:
-        if not self._utterance or self._utterance.turn != result.turn:
+        if not (self._utterance and self.awaits(result.turn)):
             return []
         self._utterance.result = result
         return self._speech_pauses(self._utterance)
