@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from newsdial.dialogue.addressee import UtteranceKind
 from newsdial.voice.events import SpeculationResult
 
@@ -9,9 +11,11 @@ from newsdial.voice.events import SpeculationResult
 # wait costs nothing. A shorter pause falls more often inside a word, and each false start is recognised again.
 _PAUSE = 0.06
 _QUICKEST = 0.16
-# From the hesitant requests of benchmarks.barge_in, which pause for 1.7 s.
+# From the tuning half of benchmarks.barge_in. Its hesitations last 1.7 s and come at a completeness under 0.35, while
+# whole requests are above 0.45. Where there is some doubt, the wait outlasts the pause at a comma.
 SLOWEST = 2.5
-_FINISHED, _UNFINISHED = 0.8, 0.45  # the completeness that earns the quickest and the slowest wait
+_COMPLETENESS = (0.35, 0.45, 0.85, 0.95)
+_WAIT = (SLOWEST, 0.32, 0.3, _QUICKEST)
 
 # Set by hand. Nobody waits for a reply to these, and they may yet turn into a request.
 _AT_LEAST = {
@@ -53,8 +57,8 @@ class Endpointer:
     def ended_as(self, now: float, patience: float) -> UtteranceKind | None:
         if self.result is None:
             return None
-        doubt = min(max((_FINISHED - self.result.completeness) / (_FINISHED - _UNFINISHED), 0.0), 1.0)
-        wait = patience * max(_AT_LEAST[self.result.kind], doubt**2 * SLOWEST)
+        by_words = float(np.interp(self.result.completeness, _COMPLETENESS, _WAIT))
+        wait = patience * max(_AT_LEAST[self.result.kind], by_words)
         return self.result.kind if self._silence(now) >= wait else None
 
     def _silence(self, now: float) -> float:
