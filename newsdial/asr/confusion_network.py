@@ -11,6 +11,8 @@ Bin = tuple[tuple[str, float], ...]  # words and their posteriors, best first; "
 
 @dataclass
 class _GrowingBin:
+    """The rival words for one stretch of time, as hypotheses are aligned with it."""
+
     pivot: Word  # from the best hypothesis that has a word here
     posteriors: dict[str, float] = field(default_factory=lambda: defaultdict(float))
 

@@ -13,6 +13,7 @@ from newsdial.asr.g2p import features, letter_sounds, sounds_of
 from newsdial.asr.hypotheses import ScoredPath, Word
 from newsdial.text import Words
 
+# Set by hand; benchmarks.understanding shows the effect.
 _LONGEST_STRETCH = 4  # words
 _SHORTEST_SOUND = 3  # phonemes; too much else sounds like a shorter name
 _FARTHEST = 0.4  # of the features may differ
@@ -35,6 +36,8 @@ class _Target:
 
 
 class PhoneticMatcher:
+    """Holds the sounds of one edition's names. It never changes, so any thread may use it."""
+
     def __init__(self, requests: Requests, subjects: Subjects, lexicon: Container[str]) -> None:
         self._function_words = requests.function_words
         self._targets = list(_targets(requests, subjects, lexicon))

@@ -14,6 +14,7 @@ from newsdial.text import Words, words
 
 Scorer = Callable[[Words], float]  # a natural log probability
 
+# Set by hand; benchmarks.understanding shows the effect.
 _SHARPNESS = 0.7  # frames are not independent, so raw scores are too sure of themselves
 _DOUBT = 0.02  # the truth may be on no path at all, even when there is only one
 _NAME_CREDIT = 8.0  # how much likelier today's name is than the words that a general language model put in its place

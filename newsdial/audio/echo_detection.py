@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from newsdial.audio.frames import FRAME_SECONDS, Frame, decibels, joined
 from newsdial.sound import SPEECH_RATE, Samples
 
+# Set by hand; benchmarks.barge_in shows the effect.
 LATEST_ECHO = 1.2  # seconds
 _WINDOW, _HOP = np.hanning(512).astype(np.float32), 160
 _VOICE_BINS = slice(4, 128)  # 125 Hz to 4 kHz

@@ -48,6 +48,8 @@ def serve(pipe: Pipe, wanted: DeviceNames) -> None:
 
 
 class _Engine:
+    """The devices' callbacks only copy samples. One thread takes orders, and the main one runs the front end."""
+
     def __init__(self, pipe: Pipe, wanted: DeviceNames) -> None:
         self._pipe, self._frontend, self._listens = pipe, AudioFrontEnd(), wanted.microphone is not None
         self._heard: SimpleQueue[tuple[bytes, int, list[Samples]]] = SimpleQueue()

@@ -29,6 +29,8 @@ class Loudspeaker(Protocol):
 
 
 class PlaybackBuffer:
+    """A `Loudspeaker`, safe on several threads. Resampling is done in `play`, so `draw` only copies."""
+
     def __init__(self, rate: int) -> None:
         self._rate = rate
         self._clips: deque[tuple[int, Samples]] = deque()

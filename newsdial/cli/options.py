@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 DECODERS = ("hvs", "flat", "svm", "crf", "elman", "jordan", "lstm")
 REFRESH_WAIT = 120  # seconds
-_FIRST_NEWS_WAIT = 20
 
 
 def add_home_option(parser: ArgumentParser) -> None:
@@ -89,9 +88,11 @@ def open_from(args: Namespace, announce: Callable[[str], object] = print_aside) 
 
 
 def _has_news(conversation: "Conversation") -> bool:
+    from newsdial.conversation.downloads import EMPTY_WAIT
+
     if not conversation.newsroom.edition.outlets:
         print("Fetching the news.", file=sys.stderr)
-        conversation.newsroom.wait_for_news(_FIRST_NEWS_WAIT)
+        conversation.newsroom.wait_for_news(EMPTY_WAIT)
         conversation.catch_up()
     return bool(conversation.newsroom.edition.outlets)
 

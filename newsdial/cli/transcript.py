@@ -17,6 +17,8 @@ _MEASURE = 100  # longer lines are hard to read
 
 
 class Transcript:
+    """Prints only what is safe for a terminal. Lines are wrapped there, and left whole in a pipe or with --plain."""
+
     def __init__(self, args: Namespace, out: TextIO | None = None) -> None:
         self._out = out or sys.stdout
         self._explains = args.explain

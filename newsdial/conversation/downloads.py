@@ -11,6 +11,7 @@ from newsdial.errors import Problem, explained
 from newsdial.language import phrase
 from newsdial.news.newsroom import Newsroom
 
+# Seconds, set by hand.
 # Seconds to wait for a refresh. Stale news is soon better than none; with none, a feed's own deadline decides.
 _STALE_WAIT, EMPTY_WAIT = 1.5, 20.0
 

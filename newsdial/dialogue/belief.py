@@ -11,6 +11,7 @@ from newsdial.text import words
 
 Scored = tuple[Act, float]
 
+# Set by hand; benchmarks.policy shows the effect.
 _PERSISTENCE = 4.0  # how much likelier a goal is for having been the goal a turn ago
 _CARRY = 0.5  # the share of this turn's doubt that falls back on the earlier belief
 _AFTER_NO = 0.1  # how much less likely a goal is once refused

@@ -11,6 +11,7 @@ from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.slu.acts import Act, ActType
 
+# Set by hand; benchmarks.understanding shows the effect.
 _LOOKED_UP = 6  # each takes a search
 _FAINT = 0.02
 _SAME_LIST = 2  # stories at the top

@@ -33,6 +33,8 @@ def talking_to(decoder: LabDecoder, home: Path | None) -> LatticeDecoder:
 
 
 class LabParser:
+    """A `Parser` that asks one of the lab's decoders."""
+
     def __init__(self, decoder: LabDecoder, values: LexicalClasses, classifier: ActClassifier) -> None:
         """The `classifier` only says whether the speaker has finished, which no corpus here teaches."""
         self._values, self._classifier = values, classifier

@@ -46,6 +46,8 @@ def shape(word: str) -> str:
 
 
 class Ontology:
+    """A corpus's slot values, and the words that say each."""
+
     def __init__(self, entries: Iterable[LexiconEntry], familiar: Collection[str] = ()) -> None:
         """With `familiar` words it is open: any other words may be a value, and a value is just its words."""
         self.entries, self.familiar = list(entries), familiar

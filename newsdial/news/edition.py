@@ -22,6 +22,7 @@ from newsdial.news.search.relevance import RelevanceScorer, choose
 from newsdial.news.search.story_index import Mask, Rows, StoryIndex
 from newsdial.news.stories import Found, Query, Quote, Story
 
+# Set by hand; benchmarks.search shows the effect.
 _PROMINENCE_WEIGHT = 0.5  # among stories that are squarely about a topic, the bigger news comes first
 
 

@@ -23,6 +23,8 @@ MIGRATIONS = (
 
 
 class Subscriptions:
+    """Safe on several threads. Each call goes to the file, so two instances agree."""
+
     def __init__(self, home: Path, notify: Callable[[str], None]) -> None:
         self._path = home / "subscriptions.sqlite"
         self._db = open_store(self._path, MIGRATIONS, notify)

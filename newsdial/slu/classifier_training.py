@@ -14,6 +14,7 @@ from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, Indices
 from newsdial.text import Words
 
+# Set by hand; benchmarks.language shows the effect.
 HIDDEN, EPOCHS, BATCH, RATE = 64, 4, 256, 0.15
 MIN_COUNT = 10  # of a pair of words; single words are all kept
 ROUGHENED, CUT_SHORT = 0.4, 0.2  # shares of the sentences

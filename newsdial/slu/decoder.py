@@ -33,6 +33,8 @@ def load_decoder(home: Path | None, announce: Callable[[str], object] = print) -
 
 
 class LatticeDecoder:
+    """For use on one thread. Its readings sum to at most 1, and the rest is doubt."""
+
     def __init__(self, parser: Parser, values: LexicalClasses, spellings: Mapping[str, str]) -> None:
         self._parser, self._values, self._spellings = parser, values, spellings
 

@@ -19,6 +19,7 @@ CLOSED_CLASSES = CLASS_FILES | {
 OPEN_CLASSES = ("TOPIC", "OUTLET")  # any words may be these
 ENTITIES = ("LOCATION", "ORGANIZATION", "PERSON", "PRODUCT", "EVENT")
 
+# Set by hand; benchmarks.language shows the effect.
 # Roughly one over the number of a class's members that are in common use.
 MEMBER = {"MAGAZINE": 0.03, "GENRE": 0.07, "NUMBER": 0.1, "ORDINAL": 0.15, "WHEN": 0.2, "POSITION": 0.3}
 MEMBER |= {"DURATION": 0.1} | dict.fromkeys(ENTITIES, 0.004)
@@ -53,6 +54,8 @@ def words_in_file(file: str) -> frozenset[str]:
 
 
 class LexicalClasses:
+    """The ontology's names stay for good. Each `learn` replaces today's."""
+
     def __init__(self, names: Mapping[str, Sequence[Name]], common: Collection[str]) -> None:
         self.function_words = words_in_file("function-words.txt")
         self._mastheads = words_in_file("outlet-words.txt")

@@ -11,8 +11,9 @@ from newsdial.slu.hvs.model import HvsModel
 from newsdial.slu.lexical_classes import LexicalClasses
 from newsdial.text import Words
 
-HVS_WEIGHT = 0.3
-FLOOR = 1e-9  # neither judge alone can rule a frame out
+# Set by hand; benchmarks.language shows the effect.
+HVS_WEIGHT = 0.3  # its exponent in the product; the classifier's is 1
+FLOOR = 1e-9  # neither model alone can rule a frame out
 
 FREQUENT = 250  # rarer words are too often one slip from some other real word
 
@@ -28,6 +29,8 @@ class Parser(Protocol):
 
 
 class HvsParser:
+    """A `Parser` that keeps the chart of the words that it has read, so that rival paths share their beginnings."""
+
     def __init__(self, hvs: HvsModel, classifier: ActClassifier, values: LexicalClasses) -> None:
         self.chart, self._classifier, self._values = Chart(hvs, values.spans), classifier, values
 

@@ -51,13 +51,22 @@ _NOTATION = {
 def act_from(frame: str, parse: Sequence[ParsedSpan], words: Words) -> Act:
     act, variety = act_of(frame), frame.partition(".")[2]
     slots = _slots(act, parse, words)
-    if act == ActType.NONE or _is_prose(words, slots) or (variety and variety != "cancels" and not slots):
+    if act == ActType.NONE or _is_prose(words, slots):
         return NONE
     if variety == "cancels":
-        slots = [Slot("minutes", 0)]
+        return Act(act, (Slot("minutes", 0),))
+    if variety and not slots:  # a bare subject, a continuation or a correction must name something
+        return NONE
     if act == ActType.READNEWS:
-        slots = [slot for slot in slots if slot.name != "position"] or slots[-1:] or [Slot("position", "this")]
+        slots = _story_reference(slots)
     return Act(act, tuple(dict.fromkeys(slots)), _RELATION.get(variety, ""))
+
+
+def _story_reference(slots: list[Slot]) -> list[Slot]:
+    """A number or a description outranks a word such as "that". With neither, the current story is meant."""
+    if specific := [slot for slot in slots if slot.name != "position"]:
+        return specific
+    return slots[-1:] or [Slot("position", "this")]
 
 
 def _is_prose(words: Words, slots: list[Slot]) -> bool:

@@ -29,6 +29,8 @@ _REACH = 12  # frames; the vocoder's receptive field on each side
 
 
 class NeuralVoice:
+    """A `Voice` that several threads may use at once. Every failure is a Problem."""
+
     def __init__(self, model: Path, repeatable: bool = False) -> None:
         """A `repeatable` voice has its randomness taken out, so that it sounds the same at every run."""
         self._noise = 0.0 if repeatable else None

@@ -5,6 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from newsdial.sound import SPEECH_RATE, Samples, Sound
 
+# Set by hand; benchmarks.voices shows the effect.
 _SILENCE = 0.01  # of the peak: low enough to keep a faint "f" or "h"
 _MARGIN = 0.01  # seconds kept on each side
 _SPEECH_LEVEL = 0.1  # RMS at the usual volume

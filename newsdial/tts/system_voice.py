@@ -24,6 +24,8 @@ _REMEDY = phrase("tts.install_espeak") if sys.platform == "linux" else ""
 
 
 class SystemVoice:
+    """A `Voice` that takes one request at a time. An engine that crashes or hangs cannot take newsdial with it."""
+
     def __init__(self, command: tuple[str, ...] = WORKER, patience: float = 10.0) -> None:
         self._command = command
         self._patience = patience
@@ -70,6 +72,8 @@ class SystemVoice:
 
 
 class _EngineProcess:
+    """One run of the worker. It is killed if a request takes too long."""
+
     def __init__(self, command: tuple[str, ...]) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="newsdial-", ignore_cleanup_errors=True)
         self._path = Path(self._folder.name) / _FILE_NAME

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 SYSTEM = "system"
 
+# Set by hand.
 _PAUSES = {"": 0.3, "paragraph": 0.5, "story": 0.7}  # seconds, at the usual rate
 _MARK = re.compile(r"[,;:.?!] ")
 _WORD_LENGTH = 6.2  # characters in news text, with the space and a share of the slowing

@@ -32,6 +32,7 @@ _TUNES: dict[Earcon, tuple[tuple[float, float], ...]] = {
 }
 
 _CLOSING: dict[Action, Earcon] = {Action.GREET: "listening", Action.ERROR: "error"}  # an earcon never delays the words
+# Set by hand; benchmarks.reply_gap shows the effect.
 AHEAD = 4.0  # seconds of sound to keep ready: more than a long sentence takes to render
 _FIRST_STALL, _STILL_STALLED = 1.5, 10.0  # seconds of silence before it says that a recording is late, and again
 _POLL = 0.02

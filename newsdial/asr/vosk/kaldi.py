@@ -29,6 +29,7 @@ _OVERRIDES = {
 }
 
 _ALTERNATIVES = 20
+# Set by hand; benchmarks.understanding shows the effect.
 _LEVEL, _MOST_GAIN = 0.6, 12
 _LIFETIME = 300  # seconds of speech; Kaldi composes its graph as it goes, and only a new decoder frees that
 

@@ -103,6 +103,8 @@ def _run_starts(bits: NDArray[np.uint8]) -> memoryview:
 
 
 class _Cursor:
+    """Reads a file's fields in turn."""
+
     def __init__(self, data: bytes, offset: int) -> None:
         self._data, self._offset = data, offset
 

@@ -17,13 +17,14 @@ from newsdial.asr.vosk.ngram_fst import NgramFst
 from newsdial.text import Words
 
 _ANY_VOWEL = str.maketrans(dict.fromkeys(VOWELS, "*"))
+# Set by hand; benchmarks.understanding shows the effect.
 _CANDIDATES = 50_000  # the commonest; Vosk's pronunciations of the rest are less sure to be the dictionary's
 # Costs, in features that differ. Few long words are best, as the recogniser may part them at every join.
 _PIECE = 1.2
 _DROPPED_PHONEME = 6.0
 
 _COMMON_WORDS = 1000  # so that a turn of phrase that no sample has is not forced onto names
-_SAMPLE_STEP = 4  # a bigram model needs fewer of the samples than the expectation does, and is built more often
+_SAMPLE_STEP = 4  # a bigram model needs fewer of the samples than the class model does, and is built more often
 # Repeating a sentence weights it.
 _NAME_COPIES = 4000  # shared among today's names, beyond the one that each has
 _UNKNOWN_COPIES = 50
@@ -33,6 +34,8 @@ _DISCOUNT = 0.5  # Vosk gives half of each word's probability to what it has see
 
 
 class SoundAlikes:
+    """Spells a word that Vosk lacks as a run of words that it has, such as "core vat ski"."""
+
     def __init__(self, english: NgramFst) -> None:
         self._english = english
         self._by_outline: dict[str, list[str]] = defaultdict(list)
@@ -92,6 +95,8 @@ def _filled(requests: Requests, subjects: Subjects) -> Iterator[Words]:
 
 
 class RuntimeGrammar:
+    """One set of sentences in Vosk's own words, with the bigram scores that Vosk will give them."""
+
     def __init__(self, sentences: Mapping[Words, int], alikes: SoundAlikes, acronyms: frozenset[str]) -> None:
         ways = {word: alikes.ways(word, word in acronyms) for word in dict.fromkeys(chain.from_iterable(sentences))}
         self.vocabulary = frozenset(ways)

@@ -14,12 +14,15 @@ from newsdial.lab.features import Features, of_bins, prefixed
 from newsdial.lab.ontology import Network, Ontology
 
 _ITERATIONS = 60
+# Set by hand; benchmarks.decoders shows the effect.
 _SETTINGS = {"c1": 0.02, "c2": 0.02, "max_iterations": _ITERATIONS}
 _FAINT = 0.02
 _WIDEST = 3  # further off, a word counts only for having come before
 
 
-class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
+class _CrfTrainer(pycrfsuite.Trainer):  # type: ignore[misc]
+    """Shows CRFsuite's iterations as progress."""
+
     def __init__(self, progress: "tqdm[None]") -> None:
         super().__init__(params=_SETTINGS)
         self._progress = progress
@@ -29,13 +32,15 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
 
 
 class CrfTagger:
+    """Trained when it is made, from a label for each word."""
+
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
         self._ontology, self._window = ontology, min(setup.window, _WIDEST)
         with (
             TemporaryDirectory() as folder,
             tqdm(total=_ITERATIONS, desc="Training the CRF", leave=False, disable=None) as progress,
         ):
-            trainer, file = _Trainer(progress), Path(folder) / "model"
+            trainer, file = _CrfTrainer(progress), Path(folder) / "model"
             for network, chunks in lessons:
                 trainer.append(self._features(network), bio_tags(chunks, len(network)))
             trainer.train(str(file))

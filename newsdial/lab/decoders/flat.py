@@ -19,10 +19,13 @@ from newsdial.slu.hvs.training import Counts, flat_start, forward_backward, maxi
 from newsdial.text import Words
 
 _ITERATIONS = 12
+# Set by hand; benchmarks.decoders shows the effect.
 _MOVE_PRIOR = 0.01
 
 
 class FlatTagger:
+    """Trained when it is made, from abstract annotations alone."""
+
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
         self._annotated = Annotated(lessons, ontology)
         corpus = TrainingSet(self._annotated.examples(_side_by_side))

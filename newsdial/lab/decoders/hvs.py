@@ -13,6 +13,8 @@ from newsdial.text import Words
 
 
 class HvsTagger:
+    """Trained when it is made, from abstract annotations alone."""
+
     def __init__(self, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
         self._annotated = Annotated(lessons, ontology)
         self._chart = Chart(train(self._annotated.examples(_nested)), self._annotated.spans)

@@ -20,6 +20,7 @@ from newsdial.lab.features import Features, of_bins
 from newsdial.lab.ontology import Network, Ontology
 
 EMBEDDING, HIDDEN, BATCH = 64, 192, 32
+# Set by hand; benchmarks.decoders shows the effect.
 STEPS, MOST_EPOCHS, RATE, DECAY = 5000, 40, 4e-3, 0.05
 DROPOUT, FEATURE_DROPOUT = 0.4, 0.1
 _PER_BIN = 6  # features
@@ -116,6 +117,8 @@ def _fitted(design: Design, weights: Weights, epoch: Callable[[], list[Batch]]) 
 
 
 class RecurrentTagger:
+    """Trained when it is made, from a label for each word."""
+
     def __init__(self, cell: Any, lessons: Sequence[Lesson], ontology: Ontology, setup: Setup) -> None:
         self._ontology, self._design = ontology, Design(cell, setup.window)
         described = [(of_bins(network, ontology), bio_tags(chunks, len(network))) for network, chunks in lessons]

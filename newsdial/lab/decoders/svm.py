@@ -23,6 +23,7 @@ from newsdial.slu.hvs.model import Floats
 
 Label = TypeVar("Label", bound=Hashable)
 _FOLDS = 3
+# Set by hand; benchmarks.decoders shows the effect.
 _COST = 0.1
 _COMMON = 20  # a value needs so many examples to have an SVM of its own
 _FAINT = 0.002
@@ -61,6 +62,8 @@ class OneVersusRest(Generic[Label]):
 
 
 class TupleClassifier:
+    """Trained when it is made. It needs no alignment of words with concepts."""
+
     def __init__(self, corpus: Corpus, setup: Setup) -> None:
         self._setup, self._ontology = setup, corpus.values()
         plain = [self._plain(utterance.heard) for utterance in corpus.train]

@@ -25,6 +25,8 @@ Training = Callable[[Sequence[Lesson], Ontology, Setup], Tagger]
 
 
 class TaggingDecoder:
+    """Trains the tagger and the act classifier when it is made."""
+
     def __init__(self, train: Training, corpus: Corpus, setup: Setup) -> None:
         self._setup, self._ontology = setup, corpus.values()
         networks = [utterance.heard.views(setup.input)[0][0] for utterance in corpus.train]

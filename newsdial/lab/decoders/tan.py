@@ -15,12 +15,15 @@ from newsdial.lab.corpus import ActLabel
 from newsdial.slu.hvs.model import Floats, Indices
 
 _FEATURES, _FOR_EACH_ACT = 200, 14  # kept for telling most about the acts as a whole, and about each one
+# Set by hand; benchmarks.decoders shows the effect.
 _TO_OVERALL, _TO_NAIVE = 0.5, 5.0  # pseudo-counts that pull sparse estimates towards simpler ones
 _TEMPERATURES = (1, 1.5, 2, 3, 4, 6, 8)
 _HELD_OUT = 5
 
 
 class Tan:
+    """Trained when it is made. Gives a probability for each act that it was trained on."""
+
     def __init__(self, evidence: Sequence[Collection[str]], acts: Sequence[ActLabel]) -> None:
         self._acts = sorted(set(acts))
         labels = np.array([self._acts.index(act) for act in acts])

@@ -25,6 +25,8 @@ _TENTHS = range(10)
 
 @dataclass
 class _Value:
+    """The running mean of the returns from one action in one state."""
+
     tries: int = 0
     mean: float = 0.0
 

@@ -26,13 +26,13 @@ Channels = Callable[[random.Random], Channel]
 
 
 def with_belief(policy: Policy) -> Manager:
-    return lambda ctx, understanding: manager.step(ctx, understanding, policy)
+    return lambda ctx, slu: manager.step(ctx, slu, policy)
 
 
 def with_top_hypothesis(policy: Policy) -> Manager:
     """Sees only the likeliest reading and its confidence, and remembers no evidence."""
-    return lambda ctx, understanding: manager.step(
-        ctx.with_state(belief=Belief()), replace(understanding, readings=understanding.readings[:1]), policy
+    return lambda ctx, slu: manager.step(
+        ctx.with_state(belief=Belief()), replace(slu, readings=slu.readings[:1]), policy
     )
 
 

@@ -15,6 +15,7 @@ from newsdial.news.entities.gazetteer import key, known_by_form
 from newsdial.news.search.embeddings import unpacked
 from newsdial.news.search.terms import FUNCTION_TERMS, is_common, term, tokens
 
+# Set by hand; benchmarks.search shows the effect.
 _SAME_EVENT = 0.49  # the similarity at which two groups merge
 _WORDS_SHARE = 0.3  # of similarity; the rest is meaning
 _WORDS_ALONE = 1.6  # brings word overlap to the scale of similarity while vectors are missing
@@ -81,6 +82,8 @@ def _settled_groups(reports: list[_Report]) -> dict[int, list[int]]:
 
 
 class _Similarity:
+    """Of reports, by their rows. Each pair is measured once, and only reports that share words are linked."""
+
     def __init__(self, reports: list[_Report]) -> None:
         self._reports = reports
         self._measured = cache(self._measure)

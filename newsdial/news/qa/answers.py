@@ -13,6 +13,7 @@ from newsdial.news.stories import Quote, Story
 from newsdial.sentences import split_sentences
 
 _STORIES = 8  # read sentence by sentence
+# Set by hand; benchmarks.search shows the effect.
 IN_STORY, IN_EVENT = 0.85, 0.75  # what a word is worth when it is not in the sentence, but nearby
 ENOUGH = 0.72  # of the question, by weight
 IN_SENTENCE = 0.2
@@ -24,6 +25,8 @@ _PREFERRED = 0.15
 
 
 class Answers:
+    """Finds the sentences that answer a question, favouring one story and its article."""
+
     def __init__(
         self, index: StoryIndex, scorer: RelevanceScorer, prefer: Story | None, article: Sequence[str]
     ) -> None:

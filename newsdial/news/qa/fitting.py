@@ -11,6 +11,7 @@ from newsdial.news.search.relevance import RelevanceScorer
 from newsdial.news.search.terms import is_common, terms
 
 _BESIDE, _NEAR = 3, 8  # distances in words
+# Set by hand; benchmarks.search shows the effect.
 _MEMBER, _NAMED_MEMBER = 0.45, 0.36  # cosines with a category
 _ADJECTIVE_ENDINGS = ("an", "ese", "ish", "li", "ic")
 _NAMING = re.compile(r"\b(?:identified as|named|called|known as)\b")
@@ -19,6 +20,8 @@ _HINT = 0.3  # what a weak sign of an answer is worth
 
 
 class Fitting:
+    """How well a sentence holds the kind of answer that one question asks for."""
+
     def __init__(self, question: FactQuestion, clues: list[TermMatcher], scorer: RelevanceScorer) -> None:
         self._question, self._clues, self._scorer = question, clues, scorer
         self._focus = [clue for clue in clues if clue.query_term.said in question.focus and not clue.query_term.vague][

@@ -24,6 +24,8 @@ UNRELATED = 0.35  # about the cosine between two words that have nothing to do w
 
 
 class SentenceEncoder:
+    """MiniLM, on one core. `vector` gives a text's unit vector, and remembers recent ones."""
+
     def __init__(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
@@ -69,6 +71,8 @@ def unpacked(blobs: Sequence[bytes | None]) -> Floats:
 
 
 class StoryEmbeddings:
+    """The vectors of an index's stories and words, as stored when it was made. `known` marks those that have one."""
+
     def __init__(self, index: StoryIndex, model: SentenceEncoder) -> None:
         self._index, self.model = index, model
         stories = dict(index.select("SELECT number, vector FROM story_vectors"))

@@ -11,6 +11,7 @@ from newsdial.news.search.terms import terms
 from newsdial.text import words
 
 _ENOUGH_CUES = 2  # one in the title counts double
+# Set by hand; benchmarks.search shows the effect.
 _CLOSE = 0.26  # cosine with the mean of a genre's cues
 _AHEAD = 0.04  # of the next genre
 _BEHIND = 0.1  # the best genre

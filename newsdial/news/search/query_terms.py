@@ -23,6 +23,7 @@ _FILLER = FUNCTION_WORDS | word_set("search.filler")
 _VAGUE = word_set("search.vague")
 _ACRONYMS_ONLY = word_set("search.acronyms_only")
 
+# Set by hand; benchmarks.search shows the effect.
 RELATED = 0.9  # what a listed synonym is worth beside the word itself
 SYNONYM = 0.7  # the cosine at which another word is as good as a listed one
 _NO_SYNONYM = 0.4
@@ -45,6 +46,8 @@ class QueryTerm:
 
 
 class QueryParser:
+    """Knows the ontology's names and those of one edition."""
+
     def __init__(self, todays: Sequence[Name]) -> None:
         self._todays: dict[Key, list[Name]] = defaultdict(list)
         self._bearers: dict[str, set[Key]] = defaultdict(set)

@@ -4,16 +4,19 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import compress
 from statistics import fmean
 
 import numpy as np
 
-from newsdial.news.search import spelling, terms
+from newsdial.news.search import spelling
 from newsdial.news.search.embeddings import StoryEmbeddings
 from newsdial.news.search.query_terms import QueryParser, QueryTerm, TermMatcher
 from newsdial.news.search.story_index import IN_TAGS, IN_TITLE, Mask, Scores, StoryIndex
+from newsdial.news.search.terms import is_word
 from newsdial.news.stories import Story
 
+# Set by hand; benchmarks.search shows the effect.
 _RELATED = 0.7  # what a related word is worth beside the word itself
 _VAGUE_WEIGHT = 0.4
 _WORDS_WEIGHT = 0.7  # in ranking, beside meaning
@@ -43,8 +46,10 @@ class Relevance:
 
 
 class RelevanceScorer:
-    def __init__(self, index: StoryIndex, topics: QueryParser) -> None:
-        self._index, self._topics = index, topics
+    """Scores all the stories of one index at once. With no encoder, only words count."""
+
+    def __init__(self, index: StoryIndex, parser: QueryParser) -> None:
+        self._index, self._parser = index, parser
         self._mentions = lru_cache(maxsize=128)(index.mentions)
         self._opening = threading.Lock()
         self._embeddings = cache(lambda: StoryEmbeddings.of(index))
@@ -64,80 +69,86 @@ class RelevanceScorer:
             found = self._weigh(alike, within) if alike != found.topics else found
         return found if found.about.any() else first
 
-    def strength(self, query_term: QueryTerm) -> Scores:
+    def strength(self, term: QueryTerm) -> Scores:
         """How much each story is about the query term, from 0 to 1."""
-        strength = self._mentions(query_term.forms)
-        if query_term.related:
-            strength = np.maximum(strength, _RELATED * self._mentions(query_term.related + query_term.forms))
-        if query_term.genre:
-            strength = np.maximum(strength, IN_TITLE * self._index.in_genre(query_term.genre))
+        strength = self._mentions(term.forms)
+        if term.related:
+            strength = np.maximum(strength, _RELATED * self._mentions(term.related + term.forms))
+        if term.genre:
+            strength = np.maximum(strength, IN_TITLE * self._index.in_genre(term.genre))
         return strength
 
     def mended(self, topic: str) -> str:
-        for query_term in self._absent_names(topic):
-            if not terms.is_word(query_term.said) and not self._topics.is_name(query_term.said):
-                topic = topic.replace(
-                    query_term.said, spelling.mended(self._index, query_term.said.lower()) or query_term.said
-                )
+        for term in self._absent_names(topic):
+            if not is_word(term.said) and not self._parser.is_name(term.said):
+                topic = topic.replace(term.said, spelling.mended(self._index, term.said.lower()) or term.said)
         return topic
 
     def _sound_alike(self, topic: str) -> str:
-        for query_term in self._absent_names(topic):
-            topic = topic.replace(
-                query_term.said, spelling.sound_alike(self._index, query_term.said.lower()) or query_term.said
-            )
+        for term in self._absent_names(topic):
+            topic = topic.replace(term.said, spelling.sound_alike(self._index, term.said.lower()) or term.said)
         return topic
 
     def _absent_names(self, topic: str) -> list[QueryTerm]:
-        names = [
-            query_term
-            for query_term in self._topics.query_terms(topic)
-            if query_term.named and query_term.said.isalpha()
-        ]
-        return [query_term for query_term in names if not self._mentions(query_term.forms).any()][:3]
+        names = [term for term in self._parser.query_terms(topic) if term.named and term.said.isalpha()]
+        return [term for term in names if not self._mentions(term.forms).any()][:3]
 
     def query_terms(self, topics: Sequence[str]) -> list[QueryTerm]:
-        return list(dict.fromkeys(query_term for topic in topics for query_term in self._topics.query_terms(topic)))
+        return list(dict.fromkeys(term for topic in topics for term in self._parser.query_terms(topic)))
 
     def _weigh(self, topics: Sequence[str], within: Mask) -> Relevance:
-        query_terms = self.query_terms(topics)
-        if not query_terms or not len(self._index):
+        terms = self.query_terms(topics)
+        if not terms or not len(self._index):
             return Relevance(np.zeros_like(within), np.zeros(len(within)), np.zeros(len(within)), tuple(topics))
-        strengths = np.array([self.strength(query_term) for query_term in query_terms])
-        about, sense = self._about(query_terms, strengths, within)
-        weights = rarity(strengths) * [_VAGUE_WEIGHT if query_term.vague else 1 for query_term in query_terms]
+        strengths = np.array([self.strength(term) for term in terms])
+        about, sense = self._about(terms, strengths, within)
+        weights = rarity(strengths) * [_VAGUE_WEIGHT if term.vague else 1 for term in terms]
         by_words = np.average(np.sqrt(strengths), axis=0, weights=weights)
-        is_title = len(query_terms) >= _TITLE_WORDS and np.all(
-            [self._mentions(c.forms) >= IN_TITLE for c in query_terms], 0
-        )
+        is_title = len(terms) >= _TITLE_WORDS and np.all([self._mentions(term.forms) >= IN_TITLE for term in terms], 0)
         return Relevance(about, _WORDS_WEIGHT * by_words + sense + _A_TITLE * is_title, by_words, tuple(topics))
 
-    def _about(self, query_terms: list[QueryTerm], strengths: Scores, within: Mask) -> tuple[Mask, Scores]:
-        """Which stories are about the query terms, and how close each is in meaning to those that are not names."""
-        named = np.array([query_term.named for query_term in query_terms])
-        plain = np.array([not query_term.named and not query_term.vague for query_term in query_terms])
-        has_names = within & (strengths[named] > (IN_TAGS if named.sum() == 1 else 0)).all(axis=0)
-        has_words = has_names & (strengths[plain] > 0).all(axis=0) & (strengths > IN_TAGS).any(axis=0)
-        by_title = within & _most_of_a_title(strengths[named], strengths[plain])
-        if not plain.any() or (embeddings := self.embeddings()) is None:
+    def _about(self, terms: list[QueryTerm], strengths: Scores, within: Mask) -> tuple[Mask, Scores]:
+        """Which stories are about the terms, and how close each is in meaning to those that are not names.
+
+        Every name must be there. Beyond that, a story holds the other words, holds most of a quoted title, or is near
+        enough in meaning to stand in for them.
+        """
+        is_name = np.array([term.named for term in terms])
+        is_plain = np.array([not term.named and not term.vague for term in terms])
+        names, others = strengths[is_name], strengths[is_plain]
+        least_mention = IN_TAGS if len(names) == 1 else 0  # a tag is too little for a name on its own
+        has_names = within & (names > least_mention).all(axis=0)
+        has_words = has_names & (others > 0).all(axis=0) & (strengths > IN_TAGS).any(axis=0)
+        by_title = within & _most_of_a_title(names, others)
+        plain = list(compress(terms, is_plain))
+        if not plain or (embeddings := self.embeddings()) is None:
             return has_words | by_title, np.zeros(len(self._index))
-        wanted = [query_term for query_term, is_plain in zip(query_terms, plain, strict=True) if is_plain]
-        closeness = embeddings.closeness(" ".join(query_term.said for query_term in wanted))
-        sense = closeness + _fit(embeddings, wanted, strengths[plain])
-        in_text = np.array([self._mentions(query_term.unmistakable) for query_term in wanted]).min(axis=0)
-        least = np.select([in_text >= IN_TITLE, in_text > IN_TAGS], [-1, _OTHER_SENSE], _SECOND_HAND)
-        by_chance = embeddings.known & (closeness < least) & (not any(query_term.genre for query_term in wanted))
-        needed = _STANDS_IN + _ALREADY_WIDENED * (len(wanted) == 1 and bool(wanted[0].related or wanted[0].genre))
-        # A story that merely resembles the topic is no company for those that are squarely about it.
-        needed = max(needed, sense[has_names].max(initial=0) - _NEAR_THE_BEST)
-        return (has_words & (named.any() | ~by_chance)) | by_title | (has_names & (sense >= needed)), sense
+
+        closeness = embeddings.closeness(" ".join(term.said for term in plain))
+        sense = closeness + _fit(embeddings, plain, others)
+        if not len(names) and not any(term.genre for term in plain):
+            has_words &= ~(embeddings.known & self._by_coincidence(plain, closeness))
+        stands_in = has_names & (sense >= _sense_needed(plain, best=sense[has_names].max(initial=0)))
+        return has_words | by_title | stands_in, sense
+
+    def _by_coincidence(self, plain: list[QueryTerm], closeness: Scores) -> Mask:
+        """The stories that hold the words in some other sense. A title is trusted most, and a tag least."""
+        weakest = np.array([self._mentions(term.unmistakable) for term in plain]).min(axis=0)
+        least = np.where(weakest > IN_TAGS, _OTHER_SENSE, _SECOND_HAND)
+        return np.asarray((weakest < IN_TITLE) & (closeness < least))
 
 
-def _fit(embeddings: StoryEmbeddings, query_terms: list[QueryTerm], strengths: Scores) -> Scores:
+def _sense_needed(plain: list[QueryTerm], best: float) -> float:
+    """A story that merely resembles the topic is no company for those that are squarely about it."""
+    is_widened = len(plain) == 1 and bool(plain[0].related or plain[0].genre)
+    return max(_STANDS_IN + (_ALREADY_WIDENED if is_widened else 0), best - _NEAR_THE_BEST)
+
+
+def _fit(embeddings: StoryEmbeddings, terms: list[QueryTerm], strengths: Scores) -> Scores:
     """How near each story's words come to the query terms: to every one of them, or to the phrase that they make."""
-    said = [query_term.said for query_term in query_terms]
+    said = [term.said for term in terms]
     held = np.where(strengths > IN_TAGS, _HELD, 0)
-    if len(query_terms) > _MOST_STAND_INS:
+    if len(terms) > _MOST_STAND_INS:
         return np.asarray(held.min(axis=0))
     each = np.maximum(held, [embeddings.nearest_word(word) for word in said]).min(axis=0)
     return np.asarray(np.maximum(each, embeddings.nearest_word(" ".join(said))) if len(said) > 1 else each)
@@ -161,7 +172,7 @@ def choose(
 ) -> tuple[Story, ...]:
     rows = [index.row_of[story.id] for story in stories if story.id in index.row_of]
     found = scorer.relevance(topics, within=np.isin(index.events, index.events[rows]))
-    clues = [TermMatcher.of(query_term) for query_term in scorer.query_terms(found.topics)]
+    clues = [TermMatcher.of(term) for term in scorer.query_terms(found.topics)]
     scores = {story: score for story in stories if (score := _choice_score(index, found, clues, story))}
     best = max(scores.values(), default=0)
     return tuple(sorted((story for story in scores if best - scores[story] < _CLEAR_LEAD), key=lambda s: -scores[s]))

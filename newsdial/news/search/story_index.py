@@ -17,6 +17,7 @@ Rows = NDArray[np.intp]
 Scores = NDArray[np.float64]
 
 WINDOW = timedelta(days=31)  # nothing older is news, whichever feed still lists it
+# Set by hand; benchmarks.search shows the effect.
 IN_TITLE, IN_SUMMARY, IN_TAGS = 0.55, 0.3, 0.15  # what a mention says about a story; they add up to 1
 UNLISTED = 1000  # the position of a story that has dropped off its feeds
 
@@ -29,6 +30,8 @@ FROM stories JOIN story_facts USING (number) WHERE +published > ? ORDER BY numbe
 
 
 class StoryIndex:
+    """Its rows are fixed when it is made, whatever is stored later. Safe on several threads."""
+
     def __init__(self, db: sqlite3.Connection, now: datetime) -> None:
         self._db, self._lock = db, threading.Lock()
         self._rows = self.select(_CURRENT, (now - WINDOW).timestamp())

@@ -104,6 +104,8 @@ def read_phrasings(home: Path | None) -> Phrasings:
 
 
 class _GrammarReader:
+    """Gathers every file before checking any, since a phrasing may use a rule that comes later."""
+
     def __init__(self) -> None:
         self._rules = RuleSet()
         self._templates: list[tuple[str, str, Template]] = []  # place, frame (none for a rule) and template

@@ -94,6 +94,8 @@ class Extent(NamedTuple):
 
 
 class RuleSet:
+    """The named templates. `check` raises Problem for one that is undefined, circular, or too large to sample."""
+
     def __init__(self) -> None:
         self.templates: dict[str, Template] = {}
         self._extents: dict[str, Extent] = {}

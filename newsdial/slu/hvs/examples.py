@@ -40,6 +40,8 @@ class ExampleBatch:
 
 
 class TrainingSet:
+    """The examples as arrays for EM. Sentences that differ only in their values are counted as one."""
+
     def __init__(self, examples: Iterable[Example]) -> None:
         self._weights: dict[_Sentence, float] = defaultdict(float)
         for example in examples:

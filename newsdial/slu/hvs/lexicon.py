@@ -25,6 +25,8 @@ class Span(NamedTuple):
 
 
 class Lexicon:
+    """A fixed table from word sequences to class members. One form may be in several classes."""
+
     def __init__(self, entries: Iterable[LexiconEntry]) -> None:
         self._entries: dict[Words, list[LexiconEntry]] = defaultdict(list)
         for entry in entries:

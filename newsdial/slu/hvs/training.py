@@ -10,6 +10,7 @@ import numpy as np
 from newsdial.slu.hvs.examples import Example, ExampleBatch, TrainingSet
 from newsdial.slu.hvs.model import END, START, UNKNOWN, Floats, HvsModel, States
 
+# Set by hand; benchmarks.language shows the effect.
 MIN_NOVELTY = 0.02  # sampled sentences repeat themselves, so their counts overstate how much has been seen
 MOVE_PRIOR = 0.002  # the share of each shift and push distribution that is spread over all possible moves
 NEGLIGIBLE = 2e-5  # the background stands in for outputs rarer than this

@@ -13,6 +13,8 @@ _SPELLED_MARKS = {"-": "hyphen", "'": "apostrophe", "’": "apostrophe"}
 
 
 class Normaliser:
+    """The pronunciation files are read once, when it is made."""
+
     def __init__(self, home: Path) -> None:
         self._pronunciations = Pronunciations([ONTOLOGY / FILE_NAME, home / FILE_NAME])
         self.spoken = lru_cache(maxsize=512)(self._spoken)  # a line is timed, recorded and voiced
