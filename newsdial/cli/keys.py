@@ -11,7 +11,7 @@ from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.voice.events import Control, Event, Notice, Pressed, Typed
 
 LONGEST_LINE = 1000
-_POLL = 0.02  # seconds
+_POLL = 0.05  # seconds; looking more often shows in the idle load
 _ENTER, _BACKSPACE, _ESCAPE, _INTERRUPT = (
     ("c-m", "c-j", "\r", "\n"),
     ("c-h", "\x7f"),

@@ -12,7 +12,7 @@ from newsdial.errors import Problem
 from newsdial.slu.hvs.annotation import Concept, expand, parse
 from newsdial.slu.hvs.chart import Chart
 from newsdial.slu.hvs.definition import read_definition, write_definition
-from newsdial.slu.hvs.examples import Example
+from newsdial.slu.hvs.examples import Example, TrainingSet
 from newsdial.slu.hvs.lexicon import Lexicon, LexiconEntry
 from newsdial.slu.hvs.model import END, FINAL, START, UNKNOWN
 from newsdial.slu.hvs.training import expectation_maximisation, train
@@ -79,7 +79,7 @@ def test_the_sum_and_the_best_path_agree_with_brute_force(model, text, root):
 
 def test_the_constrained_likelihood_agrees_with_brute_force():
     example = EXAMPLES[2]
-    for model, log_likelihood in islice(expectation_maximisation([example]), 3):
+    for model, log_likelihood in islice(expectation_maximisation(TrainingSet([example])), 3):
         city = ("FLY", "FROM", "CITY")
         free = [stack for stack in expand(example.annotation) if stack not in (city, ("FLY",))]
         paths = ([("FLY",), *stacks, city] for stacks in product(free, repeat=2))
@@ -89,7 +89,7 @@ def test_the_constrained_likelihood_agrees_with_brute_force():
 
 @given(st.lists(st.sampled_from(EXAMPLES), min_size=1, max_size=8))
 def test_likelihood_never_falls(examples):
-    likelihoods = [likelihood for _, likelihood in islice(expectation_maximisation(examples), 8)]
+    likelihoods = [likelihood for _, likelihood in islice(expectation_maximisation(TrainingSet(examples)), 8)]
     assert all(after >= before - 1e-9 for before, after in pairwise(likelihoods))
     assert likelihoods[-1] > likelihoods[0]
 

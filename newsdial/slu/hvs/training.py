@@ -27,16 +27,12 @@ class Counts:
 
 def train(examples: Iterable[Example], iterations: int = 12) -> HvsModel:
     corpus = TrainingSet(examples)
-    model, _ = next(islice(_iterate(corpus), iterations, None))
+    model, _ = next(islice(expectation_maximisation(corpus), iterations, None))
     return smooth(model, expect(model, corpus), corpus.classes)
 
 
-def expectation_maximisation(examples: Iterable[Example]) -> Iterator[tuple[HvsModel, float]]:
+def expectation_maximisation(corpus: TrainingSet) -> Iterator[tuple[HvsModel, float]]:
     """The flat start and each model after it, unsmoothed, with its log likelihood."""
-    return _iterate(TrainingSet(examples))
-
-
-def _iterate(corpus: TrainingSet) -> Iterator[tuple[HvsModel, float]]:
     model = flat_start(corpus)
     while True:
         counts = expect(model, corpus)
