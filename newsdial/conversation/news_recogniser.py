@@ -105,6 +105,12 @@ class NewsRecogniser:
     def recognise(self, sound: Sound, context: Context) -> Recognition:
         return recognise(self.recogniser, sound, turn_bias(context))
 
+    def verify(self, sound: Sound, phrases: Sequence[str]) -> Recognition:
+        """Recognises in full, expecting one of the phrases about half of the time."""
+        return recognise(
+            self.recogniser, sound, TurnBias(answers=dict.fromkeys(map(words, phrases), 0.5 / len(phrases)))
+        )
+
 
 class NewsLearner:
     """Keeps a recogniser adapted to the newsroom's latest edition. Safe on several threads."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from newsdial.dialogue.state import State
+from newsdial.language import word_list
 from newsdial.slu.acts import Act, ActType, ScoredAct, SluResult
 from newsdial.text import holds, words
 
@@ -17,6 +18,7 @@ _CLEAR = 0.6
 _SIDE_TALK = 0.5  # speech that is likelier than not for someone else gets no reply
 _MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
 
+WAKING_PHRASES = word_list("speech.waking")
 _WAKING = {ActType.RESUME, ActType.HELLO, ActType.HELP}
 
 
@@ -82,7 +84,8 @@ def _wakes(slu: SluResult, state: State) -> bool:
     """ "Carry on" wakes it only if there is something to carry on with."""
     can_resume = state.halted or state.interrupted or state.bookmark is not None
     act = slu.best.act.type
-    return act in _WAKING and _is_clear(slu, _CLEAR) and (act != ActType.RESUME or can_resume)
+    is_waking = act in _WAKING and any(holds(slu.transcript, phrase) for phrase in WAKING_PHRASES)
+    return is_waking and _is_clear(slu, _CLEAR) and (act != ActType.RESUME or can_resume)
 
 
 def _may_be_stop(slu: SluResult, cues: AcousticCues) -> bool:

@@ -20,7 +20,9 @@ def advance(state: State, progress: Progress) -> State:
     )
     if state.track is None or state.last_reply.start is None:
         return state
-    track = _moved(state.track, state.last_reply.start, progress.lines - state.last_reply.lead, progress.seconds)
+    playing = lines[progress.lines].recording if progress.lines < len(lines) else None
+    seconds = progress.seconds + (playing.start if playing else 0.0)
+    track = _moved(state.track, state.last_reply.start, progress.lines - state.last_reply.lead, seconds)
     story = _last_story(reached) or state.story
     return replace(state, track=track, story=story, bookmark=_bookmark(track, state.bookmark))
 
@@ -47,10 +49,7 @@ def _last_story(lines: tuple[Line, ...]) -> Story | None:
 def _moved(track: Track, start: int, lines: int, seconds: float) -> Track:
     if lines < 0:
         return track
-    cursor = min(start + lines, len(track.lines))
-    if cursor < len(track.lines) and (recording := track.lines[cursor].recording):
-        seconds += recording.start
-    return replace(track, cursor=cursor, seconds=seconds)
+    return replace(track, cursor=min(start + lines, len(track.lines)), seconds=seconds)
 
 
 def _bookmark(track: Track, earlier: Track | None) -> Track | None:

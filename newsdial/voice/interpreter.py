@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from newsdial.asr.biasing import HANGING
 from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.recogniser import LONGEST_UTTERANCE
 from newsdial.audio.frames import Frame, joined
 from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.conversation.turn import Turn
-from newsdial.dialogue.addressee import AcousticCues, UtteranceKind
+from newsdial.dialogue.addressee import WAKING_PHRASES, AcousticCues, UtteranceKind
 from newsdial.dialogue.reply import Action, Progress, Reply
-from newsdial.language import word_list
 from newsdial.news.edition import NewsSnapshot
 from newsdial.settings import RANGES
 from newsdial.slu.acts import NEWS_REQUESTS, Act, ActType, Context
@@ -27,9 +27,9 @@ _CUT_OFFS, _IN_TURNS, _MORE_PATIENCE = 2, 8, 0.25  # so many cut-offs in so many
 _PLAUSIBLE = 0.3  # the probability that two parts need as one request
 _LONGEST_FRAGMENT = 5  # words; more than this that are no request are a remark of their own
 _SHORTEST_REQUEST = 0.5  # seconds, after the wake phrase
+_ONE_WORD = 0.6  # seconds; keyword spotting is unsure of so little, and it is cheap to recognise in full
 _OPEN_ENDED = {*NEWS_REQUESTS, ActType.NONE}  # what a loose phrase such as "from the BBC" is taken for
 _MOST_SAMPLES = round(LONGEST_UTTERANCE * SPEECH_RATE)
-_WAKING_WORDS = word_list("speech.waking")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Interpreter:
     def listen(self, how: Listen, history: Sequence[Frame]) -> None:
         conversation = self._conversation
         if how.asleep:
-            begin = partial(self._recogniser.spot, (conversation.settings.wake_phrase, *_WAKING_WORDS))
+            begin = partial(self._recogniser.spot, (conversation.settings.wake_phrase, *WAKING_PHRASES))
         else:
             begin = partial(self._recogniser.listen, conversation.context)
         self._how, self._utterance, self._planned = how, Utterance(history, begin), None
@@ -129,12 +129,13 @@ class Interpreter:
         spotted, samples = utterance.recognise(), utterance.samples
         ended = _end_of_phrase(spotted, self._conversation.settings.wake_phrase)
         cues = AcousticCues(utterance.seconds, asleep=True, after_wake_phrase=ended is not None)
+        recognition = Recognition(())
         if ended is not None:
             samples = samples[round(ended * SPEECH_RATE) :]
-            is_worth_hearing = len(samples) > _SHORTEST_REQUEST * SPEECH_RATE
-        else:
-            is_worth_hearing = any(holds(spotted.text, waking) for waking in _WAKING_WORDS)
-        recognition = self._recognise(samples, self._conversation.context) if is_worth_hearing else Recognition(())
+            if len(samples) > _SHORTEST_REQUEST * SPEECH_RATE:
+                recognition = self._recognise(samples, self._conversation.context)
+        elif utterance.seconds < _ONE_WORD or any(holds(spotted.text, waking) for waking in WAKING_PHRASES):
+            recognition = self._recogniser.verify(Sound(samples, SPEECH_RATE), WAKING_PHRASES)
         return _Spoken(self._conversation.plan(recognition, cues=cues), samples)
 
     def _plan_awake(self, utterance: Utterance) -> _Spoken:
@@ -170,7 +171,13 @@ def _may_continue(first: Turn, second: Turn) -> bool:
         return False
     if first.reply.action == Action.STOP or act.relation == "corrects":
         return False
-    return act.type in _OPEN_ENDED and not (act.type == ActType.READNEWS and said[:1] == ["read"])
+    return act.type in _OPEN_ENDED and not _opens_a_request(act, said)
+
+
+def _opens_a_request(act: Act, said: list[str]) -> bool:
+    """Such as "news about China", but not "and China", "China" or "news"."""
+    values = [word for slot in act.slots for word in slot.words.split()]
+    return bool(act.slots) and said[0] not in HANGING and said[0] not in values
 
 
 def _adds_to(first: Turn, whole: Turn) -> bool:

@@ -35,7 +35,8 @@ from newsdial.voice.workers import Inbox, Worker, ignore
 
 Result = TypeVar("Result")
 
-_DEAD_MICROPHONE = 10.0  # seconds of exact zeros from the start; any real one has some noise
+_DEAD_MICROPHONE = 10.0  # seconds of digital silence from the start; any real one has some noise
+_ONE_BIT = 2**-15
 _log = logging.getLogger(__name__)
 
 
@@ -140,7 +141,7 @@ class Loop:
 
     def _check_microphone(self, frame: Frame) -> None:
         is_free = self.floor.state in (FloorState.IDLE, FloorState.ASLEEP)
-        if frame.microphone.any():
+        if abs(frame.microphone).max() > _ONE_BIT:
             self._microphone_is_in_doubt = False
         elif is_free and self._frames * FRAME_SECONDS > _DEAD_MICROPHONE:
             self._microphone_is_in_doubt = False

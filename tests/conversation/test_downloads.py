@@ -126,6 +126,17 @@ def test_a_recording_can_be_played_before_it_has_all_arrived_and_is_fetched_once
     assert site.hits("/nine.mp3") == 1
 
 
+def test_the_place_in_a_recording_adds_up_over_pauses(tmp_path, site):
+    with talking(tmp_path, podcast(site, MP3)) as conversation:
+        reply = start_bulletin(conversation)
+        for reached in (12, 24, 36):
+            line = next(number for number, line in enumerate(reply.lines) if line.recording)
+            conversation.played(reply, Progress(line, 12))
+            conversation.take(Recognition.typed("pause"))
+            assert conversation.state.bookmark.seconds == reached
+            reply = conversation.take(Recognition.typed("carry on")).reply
+
+
 def test_a_download_that_stalls_is_given_up_and_named(tmp_path, site, monkeypatch):
     monkeypatch.setattr(limits, "RECORDING", replace(limits.RECORDING, seconds=1))
     with talking(tmp_path, podcast(site, in_halves(site.closing))) as conversation:

@@ -151,7 +151,7 @@ class Harness:
         stages = Stages(self.conversation, NewsRecogniser(NumberRecogniser(), repertoire), self.voice, self.buffer)
         self.loop = Loop(stages, Threads(self.dialogue, self.renderer, self.biasing, AtOnce()), self.notes)
         self.keyboard = Keyboard(lambda _: None)
-        self.microphone = np.full(FRAME, 1e-5, np.float32)
+        self.microphone = np.full(FRAME, 1e-4, np.float32)
         self.now = self.last_sound = 0.0
         self.said = []  # each text that has begun to sound, in order
         self.on_speech = lambda text: None

@@ -68,6 +68,11 @@ def test_going_on_just_after_the_answer_began_makes_one_request(talk):
     assert talk.stored("followed") == set()
 
 
+def test_a_whole_request_just_after_another_is_a_new_one(talk):
+    talk.say("news about Norway", then=1.2)
+    assert answer(talk, "news about Japan").startswith("News on Japan.")
+
+
 def test_what_was_confirmed_stands_when_the_rest_proves_to_be_side_talk(talk):
     talk.say("follow Japan", then=1.8)
     talk.say("and China", then=0.1)  # planned as one request here

@@ -49,3 +49,11 @@ def test_a_spoken_dialogue_of_list_clarify_read_and_stop(tmp_path, vosk_model):
         assert outside.wait_until(lambda: loudspeaker.silent_for(2.5))
         say("goodbye for now")
         assert process.wait(60) == 0
+
+
+def test_a_failure_to_start_is_spoken(tmp_path):
+    talk = [*outside.NEWSDIAL, "talk", "--sample", "--home", tmp_path, "--asr-model", tmp_path / "none"]
+    with outside.virtual_room(echo_db=-10) as room, outside.loudspeaker(room) as loudspeaker:
+        ended = subprocess.run(talk, env=room, capture_output=True, text=True, timeout=60, check=False)
+        assert (ended.returncode, loudspeaker.last_sound > 0) == (1, True)
+        assert "no Vosk model" in ended.stderr
