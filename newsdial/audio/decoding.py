@@ -19,6 +19,7 @@ _OPTIONS = {
     # A playlist from a feed would have FFmpeg open other files and addresses.
     "format_whitelist": "mp3,aac,mov,ogg,flac,wav,matroska",
     "protocol_whitelist": "none",
+    "fflags": "ignidx",  # or an M4A would be searched to its end for further indexes before it plays
     "analyzeduration": "500000",  # microseconds; the usual five seconds would delay a slow download's first sound
 }
 

@@ -60,12 +60,8 @@ def _chat(conversation: "Conversation", speak: bool, stack: ExitStack) -> "Silen
         from newsdial.voice.output_only import OutputOnly
 
         try:
-            return Speaking(
-                conversation,
-                stack.enter_context(
-                    OutputOnly(conversation.home, conversation.settings, conversation.newsroom.recordings)
-                ),
-            )
+            output = OutputOnly(conversation.home, conversation.settings, conversation.newsroom.recordings, print_aside)
+            return Speaking(conversation, stack.enter_context(output))
         except Problem as problem:
             print(explained(problem), "I will only print my replies.", file=sys.stderr)
     return Silent(conversation)

@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+import threading
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -27,22 +28,37 @@ from newsdial.settings import SettingsFile
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice.loop import Loop, Stages, Threads
 
+_REMINDS_EVERY = 15.0  # seconds
 _SWITCH_INTERVAL = 0.001  # a reply passes between threads several times, and must not wait 5 ms for the GIL at each
 
 
 def launch(args: Namespace) -> None:
     settings = SettingsFile(args.home / "settings.toml").read_or_usual()
 
+    ready = threading.Event()
+
+    def say(text: str) -> None:
+        with suppress(Problem):
+            card.announce(synthesiser.render(text, settings))
+
+    def remind() -> None:
+        while not ready.wait(_REMINDS_EVERY):
+            say(phrase("wait.starting"))
+
+    reminder = threading.Thread(target=remind, name="reminder", daemon=True)
+
     def announce(text: str) -> None:
         """Explains a wait before the loop has begun."""
         print_aside(text)
-        with suppress(Problem):
-            card.announce(synthesiser.render(text, settings))
+        say(text)
+        if reminder.ident is None:
+            reminder.start()
 
     with ExitStack() as stack:
         card = stack.enter_context(SoundCard(DeviceNames(settings.microphone, settings.loudspeaker)))
         log = stack.enter_context(open_log(args.log)) if args.log else None
         synthesiser = stack.enter_context(Synthesiser(args.home))
+        stack.callback(ready.set)
         opened = card.open()
         if not (args.asr_model or models.RECOGNISER.is_whole()):
             announce(phrase("download.first_start"))
@@ -56,6 +72,7 @@ def launch(args: Namespace) -> None:
         for executor in (display, biasing, dialogue):  # they finish before the conversation closes
             stack.enter_context(executor)
         stages = Stages(conversation, recogniser.result(), synthesiser, card)
+        ready.set()
         screen = Screen(args, conversation, log)
         loop = Loop(stages, Threads(dialogue, renderer, biasing, display), screen, earcons=not args.no_earcons)
         _serve(loop, card, opened.notices + (phrase("keys.push_to_talk"),) * settings.push_to_talk)

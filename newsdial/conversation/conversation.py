@@ -18,7 +18,7 @@ from newsdial.dialogue import manager
 from newsdial.dialogue.addressee import AcousticCues, UtteranceKind, classify
 from newsdial.dialogue.announcements import greet, mention
 from newsdial.dialogue.clarification import paraphrase
-from newsdial.dialogue.effects import Download, FetchArticle, FetchBulletin, ForgetFetched
+from newsdial.dialogue.effects import AwaitNews, Download, FetchArticle, FetchBulletin, ForgetFetched
 from newsdial.dialogue.nlg import as_lines, say
 from newsdial.dialogue.policy import LearnedPolicy, Policy, RulePolicy
 from newsdial.dialogue.progress import advance, owing
@@ -157,7 +157,8 @@ class Conversation:
     def sync(self) -> None:
         """Takes in what other instances have stored, and what downloads have brought."""
         self.state = self._profile.synced(self.state)
-        for result in self.downloads.collect():
+        # A request that waited for news is not served until that news has been adopted.
+        for result in self.downloads.collect(leaving=[AwaitNews()] if self.news.is_overdue else []):
             download = result.download
             is_for_saving = download in self.state.preferences.missing_articles
             if isinstance(download, FetchArticle) and is_for_saving and not result.article:

@@ -11,8 +11,7 @@ from newsdial.errors import Problem, explained
 from newsdial.language import phrase
 from newsdial.news.newsroom import Newsroom
 
-# Seconds, set by hand.
-# Seconds to wait for a refresh. Stale news is soon better than none; with none, a feed's own deadline decides.
+# Seconds to wait for a refresh, set by hand. Stale news is soon better than none.
 _STALE_WAIT, EMPTY_WAIT = 1.5, 20.0
 
 _log = logging.getLogger(__name__)
@@ -50,8 +49,8 @@ class Downloads:
         """Whether none of them is still running after that time."""
         return not wait([job.future for download, job in self._jobs.items() if download in downloads], seconds).not_done
 
-    def collect(self) -> list[DownloadResult]:
-        done = [download for download, job in self._jobs.items() if job.future.done()]
+    def collect(self, leaving: Collection[Download] = ()) -> list[DownloadResult]:
+        done = [download for download, job in self._jobs.items() if job.future.done() and download not in leaving]
         return [self._jobs.pop(download).future.result() for download in done]
 
     def close(self) -> None:

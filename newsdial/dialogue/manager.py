@@ -131,6 +131,8 @@ def _serve(ctx: TurnContext, act: Act) -> State:
     ctx = replace(ctx, act=act)
     if act.type == ActType.RESUME and ctx.state.wait:
         return _serve_again(ctx, ctx.state.wait)
+    if act.type in (ActType.AFFIRM, ActType.WHERE) and (wait := ctx.state.awaited):
+        return ctx.tell(Action.WAIT, waiting_for(wait.download))
     if act.type == ActType.REPEAT:  # the question, if there was one, stands
         return HANDLERS[act.type](ctx, act)
     if act.type not in KEEP_WAITING:

@@ -49,11 +49,15 @@ def _last_story(lines: tuple[Line, ...]) -> Story | None:
 def _moved(track: Track, start: int, lines: int, seconds: float) -> Track:
     if lines < 0:
         return track
-    return replace(track, cursor=min(start + lines, len(track.lines)), seconds=seconds)
+    if start + lines >= len(track.lines):  # its seconds stay, so that "back" in a recording counts from the end
+        return replace(track, cursor=len(track.lines))
+    return replace(track, cursor=start + lines, seconds=seconds)
 
 
 def _bookmark(track: Track, earlier: Track | None) -> Track | None:
     if track.kind == "list":
+        return earlier
+    if earlier and earlier.kind == "recording" and track.kind in ("summary", "run"):  # these are quick to find again
         return earlier
     if track.finished:
         return None

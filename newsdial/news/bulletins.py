@@ -24,6 +24,7 @@ from newsdial.news.stories import Feed, Item, Story
 
 _USUAL = "NPR"  # five minutes long, and new every hour
 _MOST_KEPT = 3
+_MOST_TRIES = 100
 _EPISODES_READ = 10  # a podcast's feed may hold thousands
 _END_OF_ITEM = re.compile(rb"</item>")
 _POLL = 0.02  # seconds between looks at a file that is growing
@@ -92,12 +93,13 @@ class _Download(threading.Thread):
         from newsdial.news.ingest import http
 
         request = http.Request(address, limits.RECORDING, trusted, unwanted=("video/",), cancelled=self.cancelled)
-        while True:
+        for tries_left in reversed(range(_MOST_TRIES)):
             had = file.seek(0, os.SEEK_END)
             try:
-                return http.download(request, file)
+                http.download(request, file)
+                return
             except Refusal as refusal:
-                if str(refusal) != http.BROKE_OFF or file.seek(0, os.SEEK_END) == had:
+                if str(refusal) != http.BROKE_OFF or file.seek(0, os.SEEK_END) == had or not tries_left:
                     raise
 
 
@@ -131,7 +133,7 @@ class Recordings:
     """The latest few recordings in a folder, with one download at a time. Safe on several threads."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder = folder.absolute()  # bookmarks hold these paths
         self._download: _Download | None = None
         self._lock = threading.RLock()
 

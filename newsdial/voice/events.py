@@ -170,6 +170,7 @@ class Prompt(Enum):
     ASIDE = auto()  # anything that is worth a quiet moment
     RESUME = auto()  # the reply to the request that waits for a download, or a reminder of it
     SUSPEND = auto()  # that it set that request aside
+    STATUS = auto()  # only whether a request waits
 
 
 @dataclass(frozen=True)

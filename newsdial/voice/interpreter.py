@@ -115,7 +115,7 @@ class Interpreter:
                 return self._conversation.resume()
             case Prompt.SUSPEND:
                 self._conversation.suspend()
-                return None
+        return None
 
     def played(self, reply: Reply, progress: Progress) -> None:
         self._conversation.played(reply, progress)

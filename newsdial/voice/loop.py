@@ -24,6 +24,7 @@ from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.errors import explained
 from newsdial.language import phrase
 from newsdial.news.edition import NewsSnapshot
+from newsdial.settings import Settings
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice import events as e
 from newsdial.voice.interpreter import Interpreter
@@ -74,7 +75,7 @@ class Loop:
 
     def __init__(self, stages: Stages, threads: Threads, display: Display, earcons: bool = True) -> None:
         self.inbox, self.ended = Inbox(), False
-        self.floor = Floor(lambda: stages.conversation.settings)
+        self.floor = Floor(self._settings)
         self._stages, self._display, self._earcons = stages, display, earcons
         self._interpreter = Interpreter(stages.conversation, stages.recogniser)
         self._dialogue, self._biasing = Worker(threads.dialogue, self.inbox), Worker(threads.biasing, self.inbox)
@@ -176,9 +177,12 @@ class Loop:
                 self._player.sound(self._renderer().chime(earcon))
 
     def _renderer(self, listening_gap: float = 0.0) -> ReplyRenderer:
-        conversation = self._stages.conversation
-        settings = replace(conversation.settings, earcons=conversation.settings.earcons and self._earcons)
-        return ReplyRenderer(self._stages.synthesiser, settings, conversation.newsroom.recordings, listening_gap)
+        recordings = self._stages.conversation.newsroom.recordings
+        return ReplyRenderer(self._stages.synthesiser, self._settings(), recordings, listening_gap)
+
+    def _settings(self) -> Settings:
+        settings = self._stages.conversation.settings
+        return settings if self._earcons else replace(settings, earcons=False)
 
     def _played(self, reply: Reply, progress: Progress) -> None:
         self._think(partial(self._interpreter.played, reply, progress))

@@ -1,10 +1,12 @@
 """Speaking without listening: for a typed conversation, and for what must be said when there can be none."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +16,7 @@ from newsdial.audio.frames import Frame
 from newsdial.audio.sound_card import Report, SoundCard
 from newsdial.dialogue.nlg import as_lines
 from newsdial.dialogue.reply import Action, Progress, Reply
-from newsdial.errors import Problem
+from newsdial.errors import Problem, explained
 from newsdial.news.bulletins import Recordings
 from newsdial.settings import Settings, SettingsFile
 from newsdial.tts.synthesiser import Synthesiser
@@ -27,14 +29,23 @@ from newsdial.voice.workers import Inbox, Worker, ignore
 class OutputOnly:
     """Speaks replies from a thread of its own. Entering it raises Problem if there is no loudspeaker."""
 
-    def __init__(self, home: Path, settings: Settings, recordings: Recordings | None = None) -> None:
-        self._recordings = recordings
+    def __init__(
+        self,
+        home: Path,
+        settings: Settings,
+        recordings: Recordings | None = None,
+        on_fault: Callable[[str], object] = ignore,
+    ) -> None:
+        """A fault in playback goes to `on_fault`, on another thread, and is spoken too if that can be done."""
+        self._recordings, self._on_fault, self._settings = recordings, on_fault, settings
+        self._is_mute = False  # playback has failed since the last reply
+        self._timer = inf
         self._card, self._synthesiser = SoundCard(DeviceNames(None, settings.loudspeaker)), Synthesiser(home)
         self._inbox, self._renderer = Inbox(), ThreadPoolExecutor(1)
         self._silent = threading.Event()
         self._faults: list[str] = []
-        audience = PlaybackCallbacks(ignore, self._silent.set, self._failed)
-        self._player = Player(self._card, Worker(self._renderer, self._inbox), audience)
+        callbacks = PlaybackCallbacks(ignore, self._silent.set, self._failed)
+        self._player = Player(self._card, Worker(self._renderer, self._inbox), callbacks)
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -56,6 +67,9 @@ class OutputOnly:
 
         def start() -> None:
             self._silent.clear()
+            self._settings, self._is_mute = settings, False
+            if reply.sleep_after is not None:
+                self._timer = time.monotonic() + (reply.sleep_after or inf)
             self._player.load(reply)
             self._player.play(ReplyRenderer(self._synthesiser, settings, self._recordings))
 
@@ -84,14 +98,21 @@ class OutputOnly:
             self._inbox.get()()
 
     def _report(self, report: Report) -> None:
-        if isinstance(report, Frame):
+        if time.monotonic() > self._timer:
+            self._timer = inf
+            self._fall_silent()
+        elif isinstance(report, Frame):
             self._player.follow(report.position)
         else:
             self._fall_silent()
 
     def _failed(self, error: Exception) -> None:
-        self._faults.append(str(error))
-        self._silent.set()
+        if self._is_mute:  # it could not even say why
+            self._silent.set()
+        else:
+            self._is_mute = True
+            self._on_fault(text := explained(error))
+            self._player.explain(ReplyRenderer(self._synthesiser, self._settings), text)
 
     def _fall_silent(self) -> None:
         self._player.hush()

@@ -41,6 +41,7 @@ class Player:
     def __init__(self, loudspeaker: Loudspeaker, worker: Worker, callbacks: PlaybackCallbacks) -> None:
         self._loudspeaker, self._worker, self._callbacks = loudspeaker, worker, callbacks
         self._reply, self._reached = _NOTHING, Progress(0)
+        self._notices: list[str] = []  # not yet played to their end
         self._numbers = count()
         self._playing: _Playing | None = None
 
@@ -54,13 +55,19 @@ class Player:
     def load(self, reply: Reply | None) -> None:
         self.hush()
         self._loudspeaker.hush()  # an earcon too
-        self._reply, self._reached = reply or _NOTHING, Progress(0)
+        self._reply, self._reached, self._notices = reply or _NOTHING, Progress(0), []
 
     def play(self, renderer: ReplyRenderer, notices: Sequence[str] = ()) -> None:
         self.hush()
         self._reached = self._place_to_resume()
-        clips = chain(*map(renderer.notice, notices), renderer.reply(self._reply, self._reached))
+        self._notices += notices
+        clips = chain(*map(renderer.notice, self._notices), renderer.reply(self._reply, self._reached))
         self._playing = _Playing(clips, renderer.cancelled)
+        self._render_ahead(self._playing)
+
+    def explain(self, renderer: ReplyRenderer, fault: str) -> None:
+        """Says why the reply broke off, keeping the place in it."""
+        self._playing = _Playing(renderer.notice(fault), renderer.cancelled)
         self._render_ahead(self._playing)
 
     def sound(self, clips: Iterator[Clip]) -> None:
@@ -84,13 +91,16 @@ class Player:
         if not (playing := self._playing):
             return
         while playing.queued and playing.queued[0][0] < position.clip:
-            if reaches := playing.queued.popleft()[1].reaches:
-                self._reached = reaches
-                self._callbacks.played(self._reply, reaches)
+            _, clip = playing.queued.popleft()
+            if clip.notice in self._notices:
+                self._notices.remove(clip.notice)
+            if clip.reaches:
+                self._reached = clip.reaches
+                self._callbacks.played(self._reply, clip.reaches)
         playing.into_first = position.seconds if playing.queued and playing.queued[0][0] == position.clip else 0.0
         self._render_ahead(playing)
         if not playing.queued and playing.clips is None:
-            self._playing = None
+            self._playing, self._notices = None, []
             if playing.fault:
                 self._callbacks.failed(playing.fault)
             else:

@@ -64,6 +64,7 @@ class Clip:
     sound: Sound
     reaches: Progress | None = None  # None for a pause, an earcon or a notice
     pace: float = 1.0  # seconds of the line for each second of the sound
+    notice: str = ""  # the one that it says
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class ReplyRenderer:
             yield from self.chime(_CLOSING[reply.action])
 
     def notice(self, text: str) -> Iterator[Clip]:
-        yield Clip(self.voice.render(text, self.settings))
+        yield Clip(self.voice.render(text, self.settings), notice=text)
         yield Clip(silence(pause_before("paragraph", self.settings)))
 
     def chime(self, name: Earcon) -> Iterator[Clip]:
@@ -133,6 +134,8 @@ class ReplyRenderer:
             with self.recordings.open(path, self.cancelled) as file:
                 yield from decoded(file, start)
         except Problem as problem:
+            if not path.is_file():
+                raise
             raise Problem(phrase("bulletin.try_again", problem=problem)) from problem
 
 

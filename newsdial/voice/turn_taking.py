@@ -91,7 +91,9 @@ class Floor:
             return commands
         if self._utterance:
             return self._speech_goes_on(self._utterance) if voice else self._speech_pauses(self._utterance)
-        if self.state is FloorState.THINKING and self._due is None and self._now >= self._resumes_at:
+        is_unused = self.state is FloorState.IDLE and self._now - self._last_active > _QUIET_MOMENT
+        if (self.state is FloorState.THINKING or is_unused) and self._due is None and self._now >= self._resumes_at:
+            self.state = FloorState.THINKING
             return [e.Ask(self._expect_reply(), e.Prompt.RESUME)]
         if voice and (self.state is FloorState.IDLE or not self._settings().push_to_talk):
             return self._speech_begins()
@@ -112,7 +114,7 @@ class Floor:
     def _speech_goes_on(self, utterance: Endpointer) -> Commands:
         if self._now - utterance.began > (LONGEST_INTERRUPTION if self.state is FloorState.HELD else LONGEST_REQUEST):
             return self._dismiss(utterance)
-        if utterance.is_overdue(self._now) and self.state is not FloorState.ASLEEP:
+        if utterance.is_overdue(self._now) and self.state is FloorState.LISTENING:
             return [*self._commit(utterance), *self._speech_begins()]
         self._utterance = Endpointer(utterance.began, self._now)
         return [] if utterance.turn is None else [e.CancelSpeculation()]
@@ -127,7 +129,7 @@ class Floor:
             case UtteranceKind.REQUEST:
                 return self._commit(utterance)
             case UtteranceKind.WAKE:
-                return self._keyed(e.Pressed(e.Control.LISTEN))
+                return self._woken()
             case UtteranceKind.ECHO:
                 notice = self._give_up_cancelling(LATEST_ECHO) if self._room.keeps_echoing(self._now) else []
                 return [*notice, *self._close()]
@@ -165,17 +167,29 @@ class Floor:
         request = event.text if isinstance(event, e.Typed) else event.key
         if request is e.Control.TOGGLE:
             return self._toggle()
-        if isinstance(request, e.Control):
-            commands = self._suspend()
+        if request is e.Control.LISTEN:
+            return self._attend()
+        if request is e.Control.QUIET:
             self._wake()
-            if request is e.Control.LISTEN:
-                self.state = FloorState.IDLE
-                commands.append(e.Chime("listening"))
-            return commands
+            return self._suspend()
         commands = self._silence()
         self._think()
         self._silenced = request == Act(ActType.PAUSE)
         return [*commands, e.Perform(self._expect_reply(), request)]
+
+    def _attend(self) -> Commands:
+        """Falls silent to listen. A download goes on, and is returned to if nothing is said."""
+        commands = self._silence()
+        self._wake()
+        self.state, self._silenced = FloorState.IDLE, True
+        return [*commands, e.Ask(self._expect_reply(), e.Prompt.STATUS), e.Chime("listening")]
+
+    def _woken(self) -> Commands:
+        commands = self._attend()
+        if not self._settings().earcons:
+            self._notices.append(phrase("manners.listening"))
+            self._silenced = False
+        return commands
 
     def _toggle(self) -> Commands:
         """A request that has just been made is taken before it is paused, so that the next press plays its reply."""

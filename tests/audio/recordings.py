@@ -9,13 +9,13 @@ import soundfile
 KINDS = ("mp3", "ogg", "flac", "wav", "adts", "mp4")  # the last two hold AAC
 
 
-def encoded(kind, seconds, start=0, rate=48_000, channels=1):
+def encoded(kind, seconds, start=0, rate=48_000, channels=1, **options):
     time = start + np.arange(seconds * rate) / rate
     tone, file = (0.2 * np.sin(2 * np.pi * (200 + 5 * time) * time)).astype(np.float32), io.BytesIO()
     if kind in ("adts", "mp4"):
         frame = av.AudioFrame.from_ndarray(tone[None], "flt", "mono")
         frame.rate, frame.pts = rate, 0
-        with av.open(file, "w", kind) as container:
+        with av.open(file, "w", kind, options) as container:
             stream = container.add_stream("aac", rate, layout="mono")
             container.mux([*stream.encode(frame), *stream.encode(None)])
     else:

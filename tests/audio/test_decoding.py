@@ -33,3 +33,16 @@ def test_what_is_no_recording_is_refused(data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(Problem, match="cannot play"):
         list(decoded(io.BytesIO(data)))
+
+
+def test_an_m4a_with_its_index_first_plays_before_its_end_is_read():
+    class Arriving(io.BytesIO):
+        def seek(self, offset, whence=0):
+            return -1 if whence == io.SEEK_END else super().seek(offset, whence)
+
+        def read(self, size):
+            assert self.tell() < len(self.getvalue()) / 2
+            return super().read(size)
+
+    data = encoded("mp4", 60, movflags="empty_moov", frag_duration="2000000")
+    assert second_of(next(decoded(Arriving(data)))) == pytest.approx(0, abs=0.4)

@@ -15,7 +15,7 @@ from newsdial.audio.decoding import decoded
 from newsdial.conversation.conversation import Options, open_conversation
 from newsdial.dialogue.reply import Progress
 from newsdial.errors import Problem
-from newsdial.news.ingest import limits
+from newsdial.news.ingest import http, limits
 from tests.audio.recordings import encoded
 from tests.cli.world import NEWSDIAL
 from tests.news.made_up import NOW, PROSE, item, page, rss
@@ -137,6 +137,25 @@ def test_the_place_in_a_recording_adds_up_over_pauses(tmp_path, site):
             reply = conversation.take(Recognition.typed("carry on")).reply
 
 
+@pytest.mark.parametrize(
+    ("requests", "start"), [(["say that again"], 20), (["pause", "the news", "the first one", "play the bulletin"], 30)]
+)
+def test_the_place_in_a_recording_outlasts_other_requests(tmp_path, site, requests, start):
+    with talking(tmp_path, podcast(site, MP3)) as conversation:
+        conversation.played(start_bulletin(conversation), Progress(2, 30))
+        reply = [conversation.say(request) for request in requests][-1]
+        assert [line.recording.start for line in reply.lines if line.recording] == [start]
+
+
+@pytest.mark.parametrize("meanwhile", [None, Page(b"<p>Sign in</p>", headers={"Content-Type": "text/html"})])
+def test_a_resumed_download_is_never_a_mixture(tmp_path, site, meanwhile):
+    (path := tmp_path / "part").write_bytes(MP3[:9000])
+    request = http.Request(site.put("/a", meanwhile or encoded("mp3", 5, 30)), limits.RECORDING, ["127.0.0.1"])
+    with path.open("r+b") as file, pytest.raises(limits.Refusal):
+        http.download(request, file)
+    assert path.read_bytes() == (MP3[:9000] if meanwhile else b"")
+
+
 def test_a_download_that_stalls_is_given_up_and_named(tmp_path, site, monkeypatch):
     monkeypatch.setattr(limits, "RECORDING", replace(limits.RECORDING, seconds=1))
     with talking(tmp_path, podcast(site, in_halves(site.closing))) as conversation:
@@ -153,10 +172,10 @@ def test_a_recording_left_unfinished_goes_on_in_the_next_run(tmp_path, site, tak
 
     with talking(tmp_path, feed := podcast(site, in_halves(site.closing))) as conversation:
         reply = start_bulletin(conversation)
-        conversation.played(reply, Progress(len(reply.lines) - 1, 20))
+        conversation.played(reply, Progress(2, 20))
     site.put("/nine.mp3", whole)
     with talking(tmp_path, feed) as conversation:
-        recording = conversation.take(Recognition.typed("carry on")).reply.lines[-1].recording
+        recording = conversation.take(Recognition.typed("carry on")).reply.lines[-2].recording
         assert recording.start == 20 and seconds_in(conversation, 20) == pytest.approx(40, abs=0.2)
         assert recording.path.read_bytes() == MP3
 

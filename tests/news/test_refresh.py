@@ -13,7 +13,7 @@ from newsdial.news.ingest.refresh import refresh
 from newsdial.news.store import RecoveringStore
 from newsdial.news.stories import Feed
 from tests.news.made_up import NOW, item, rss
-from tests.news.test_web import silent
+from tests.news.test_http import silent
 
 T = NOW.timestamp()
 

@@ -145,6 +145,14 @@ def test_stopping_cancels_a_download_and_carry_on_asks_again(talk, stop):
     assert "News at nine" in talk.hear_it_out()
 
 
+@pytest.mark.parametrize("said", ["okay", "where am I", "hello news"])
+def test_a_word_in_passing_does_not_cancel_a_download(talk, said):
+    talk.say("play the bulletin", then=3)
+    talk.say(said, then=5)
+    talk.finish_downloads()
+    assert "News at nine" in talk.hear_it_out()
+
+
 def test_another_request_replaces_one_that_waits(talk):
     talk.say("play the bulletin", then=3)
     talk.say("news about Peru", then=0.3)
@@ -218,6 +226,18 @@ def test_a_request_waits_for_overdue_news_and_is_served_from_it(launch, editions
         assert "harp prize" in talk.hear_it_out()
 
 
+def test_a_request_that_waited_for_news_is_not_served_before_the_recogniser_has_it(launch, editions):
+    with launch(replace(editions[0], is_overdue=True)) as talk:
+        talk.hear_it_out()
+        talk.biasing.stalled = True
+        talk.say("news about harps")
+        talk.newsroom.snapshot = editions[1]
+        talk.finish_downloads()
+        talk.wait(1)
+        talk.biasing.stalled = False
+        assert "harp prize" in talk.hear_it_out()
+
+
 # Keys, and replies that come late
 
 
@@ -250,6 +270,28 @@ def test_a_confirmation_that_was_never_played_opens_the_next_reply_and_only_that
     assert talk.is_silent_for(3)
     assert answer(talk, "news about Peru").startswith("Following Japan. News on Peru")
     assert "Following" not in answer(talk, "read it")
+
+
+def test_coughs_do_not_end_the_reading_while_the_dialogue_is_late(talk):
+    start_reading(talk)
+    talk.dialogue.stalled = True
+    talk.say(COUGH, then=1)
+    talk.say(COUGH, then=0.1)
+    talk.dialogue.stalled = False
+    assert "Norway" in talk.hear_it_out()
+
+
+def test_a_notice_is_said_again_after_a_cough(talk):
+    talk.press("?")
+    talk.wait(0.3)
+    talk.say(COUGH, then=0.1)
+    assert talk.hear_it_out().startswith("Space pauses")
+
+
+def test_with_no_earcons_the_wake_phrase_gets_a_word(launch):
+    with launch(earcons=False) as talk:
+        talk.wait(80)
+        assert answer(talk, "hello news") == "Yes?"
 
 
 def test_stop_is_heard_by_itself_while_the_dialogue_is_late(talk):

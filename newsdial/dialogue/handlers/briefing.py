@@ -91,5 +91,8 @@ def play_bulletin(ctx: TurnContext, act: Act) -> State:
         return ctx.wait_for(FetchBulletin(str(act.value("source") or "")))
     story, path = ctx.result.bulletin.story, ctx.result.bulletin.path
     recording = replace(say("brief.recording")[0], story=story, recording=Recording(path))
-    lead = (headline(story), credit(story, ctx.now))
-    return ctx.with_state(story=story).play(Action.READ, Track("recording", (recording,)), lead)
+    lead: Lines = (headline(story), credit(story, ctx.now))
+    track, bookmark = Track("recording", (recording,)), ctx.state.bookmark
+    if bookmark and bookmark.recording == path and bookmark.seconds:
+        track, lead = replace(track, seconds=bookmark.seconds), (*say("move.resuming"), *lead)
+    return ctx.with_state(story=story).play(Action.READ, track, lead, say("brief.recording_end"))

@@ -12,6 +12,7 @@ from newsdial.slu.acts import Act, ActType
 from newsdial.text import words
 
 _RECORDING_STEP = {"sentence": 10.0, "paragraph": 60.0}  # seconds
+_ENDINGS = {"article": "story.end", "recording": "brief.recording_end"}
 _LIST_WORDS = {"headlines", "stories", "news", "else"}
 
 
@@ -23,11 +24,11 @@ def resume(ctx: TurnContext, act: Act) -> State:
     track, bookmark = ctx.state.track, ctx.state.bookmark
     if track and not track.finished:
         return _play(ctx, track)
-    if bookmark and (story := bookmark.lines[0].story):
-        lead = (*say("move.resuming"), headline(story), credit(story, ctx.now))
-        return _play(ctx.with_state(story=story), bookmark, lead)
     if track and track.kind == "summary" and ctx.state.story:
         return go_deeper(ctx, ctx.state.story)
+    if bookmark and (story := bookmark.lines[0].story) and not (track and track.kind == "run"):
+        lead = (*say("move.resuming"), headline(story), credit(story, ctx.now))
+        return _play(ctx.with_state(story=story), bookmark, lead)
     if track is None:
         return ctx.offer(Action.EMPTY, say("move.nothing_to_resume") + say("ask.top"), Act(ActType.LISTNEWS))
     return more_headlines(ctx, act) if track.kind == "list" else next_item(ctx, act)
@@ -127,6 +128,8 @@ def restart(ctx: TurnContext, act: Act) -> State:
 def repeat(ctx: TurnContext, act: Act) -> State:
     """In the middle of something long, repeats the sentence; otherwise the whole reply."""
     state, track = ctx.state, ctx.state.track
+    if track and track.recording and (state.interrupted or not state.last_reply.reply.lines):
+        return step("sentence", forward=False)(ctx, act)
     if track and not track.finished and track.kind in ("article", "run") and (state.interrupted or state.halted):
         return _play(ctx, replace(track, cursor=max(0, track.cursor - (track.seconds < BARELY_BEGUN))))
     if not state.last_reply.reply.lines:
@@ -137,5 +140,5 @@ def repeat(ctx: TurnContext, act: Act) -> State:
 
 
 def _play(ctx: TurnContext, track: Track, lead: Lines = ()) -> State:
-    tail = say("story.end") if track.kind == "article" else ()
+    tail = say(_ENDINGS[track.kind]) if track.kind in _ENDINGS else ()
     return ctx.play(Action.LIST if track.kind == "list" else Action.READ, track, lead, tail)

@@ -167,6 +167,8 @@ def list_sources(ctx: TurnContext, act: Act) -> State:
 def clear_history(ctx: TurnContext, act: Act) -> State:
     if not ctx.agreed:
         return _ask_first(ctx, act, phrase("history.erase"))
+    if ctx.state.track and ctx.state.track.kind == "recording":
+        ctx = ctx.with_state(track=None)
     return (
         ctx.with_effect(ForgetFetched())
         .with_state(heard=frozenset(), bookmark=None, changes=())

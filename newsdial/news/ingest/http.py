@@ -24,6 +24,7 @@ BROKE_OFF = phrase("refusal.broke_off")
 _MOST_REDIRECTS = 10
 _CONNECT_SECONDS = 5
 _CANCELS_WITHIN = 0.05  # seconds
+_OVERLAP = 4096  # bytes that a resumed download asks for again, to compare
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _MEANINGS = {
     401: phrase("refusal.401"),
@@ -69,21 +70,28 @@ def fetch(request: Request) -> Response:
 
 
 def download(request: Request, file: BinaryIO) -> None:
-    """Adds to the file what it lacks, as that arrives. Raises Refusal. The limit's time is for each silence."""
-    start = max(file.seek(0, os.SEEK_END) - 1, 0)  # a server refuses a range that begins past the end
+    """Adds to the file what it lacks, as that arrives. Raises Refusal. The limit's time is for each silence.
+
+    If the server now has other bytes, as when adverts are spliced in afresh, the file is emptied and it breaks off.
+    """
+    start = max((held := file.seek(0, os.SEEK_END)) - _OVERLAP, 0)
 
     async def save(response: httpx.Response) -> None:
         file.seek(start if response.status_code == httpx.codes.PARTIAL_CONTENT else 0)
         async for chunk in response.aiter_raw():
             try:
-                file.write(chunk)
+                if not chunk.startswith(overlap := file.read(len(chunk))):
+                    file.truncate(0)
+                    raise Refusal(BROKE_OFF)
+                file.write(chunk[len(overlap) :])
                 file.flush()
             except OSError as error:
                 raise Refusal(phrase("refusal.cannot_save", cause=error.strerror)) from error
             request.limit.check(file.tell())
 
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    _run(replace(request, headers=headers), save, deadline=None)
+    unwanted = (*request.unwanted, "text/html") if held else request.unwanted  # such as a hotel's sign-in page
+    _run(replace(request, headers=headers, unwanted=unwanted), save, deadline=None)
 
 
 def _run(request: Request, read_body: _BodyReader, deadline: float | None) -> Response:
