@@ -38,6 +38,7 @@ class AcousticCues:
     echo_score: float = -1.0  # above 0, it sounds like what was being played
     below_echo_db: float = 0.0
     barges_in: bool = False
+    trails: bool = False  # it began so soon after the last request that it is likely the end of it, such as "please"
     asleep: bool = False
     after_wake_phrase: bool = False  # the words are those that followed it
 
@@ -46,7 +47,7 @@ def classify(slu: SluResult, state: State, cues: AcousticCues | None = None) -> 
     """What kind of utterance it was, and the acts to serve if it was a request."""
     if cues and (kind := _by_sound(slu, state, cues)):
         return kind, slu
-    if cues and cues.barges_in and _may_be_stop(slu, cues):
+    if cues and cues.barges_in and not cues.trails and _may_be_stop(slu, cues):
         return UtteranceKind.REQUEST, _as_stop(slu)
     if not _is_request(slu):
         return UtteranceKind.SIDE_TALK if slu.transcript else UtteranceKind.NOISE, slu

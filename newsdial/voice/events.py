@@ -126,6 +126,7 @@ class Listen:
     asleep: bool = False
     barges_in: bool = False
     continues: bool = False  # it may be the rest of the last request
+    trails: bool = False  # it began before the reply to that could have been taken in
 
 
 @dataclass(frozen=True)

@@ -139,7 +139,8 @@ class Interpreter:
         return _Spoken(self._conversation.plan(recognition, cues=cues), samples)
 
     def _plan_awake(self, utterance: Utterance) -> _Spoken:
-        turn = self._conversation.plan(utterance.recognise(), cues=utterance.cues(self._how.barges_in))
+        cues = utterance.cues(self._how.barges_in, self._how.trails)
+        turn = self._conversation.plan(utterance.recognise(), cues=cues)
         alone = _Spoken(turn, utterance.samples)
         if self._last and _may_continue(self._last.turn, turn):
             return self._as_one_request(self._last, alone) or alone

@@ -20,6 +20,7 @@ from newsdial.voice.endpointing import LONGEST_INTERRUPTION, LONGEST_REQUEST, SL
 _SLEEPS_AFTER = 60.0
 _OFFERED_FOR = 8.0  # how long the microphone stays open after the push-to-talk key
 _QUIET_MOMENT = 4.0  # before it says anything unasked
+_TRAILS_WITHIN = 0.8  # longer than the pause at a comma, and too short to have heard a reply and turned against it
 _REMINDS_AFTER = 6.0  # of silence, while a download goes on
 
 Commands = list[e.Command]
@@ -108,8 +109,9 @@ class Floor:
             self.state = FloorState.LISTENING
         elif self.state is FloorState.SPEAKING and not self._room.crowded:
             self.state, commands = FloorState.HELD, [e.Hush()]
-        continues = self._now - self._request_ended < SLOWEST * self._settings().patience
-        return [*commands, e.Listen(self.state is FloorState.ASLEEP, self.state is FloorState.HELD, continues)]
+        pause, asleep = self._now - self._request_ended, self.state is FloorState.ASLEEP
+        continues = pause < SLOWEST * self._settings().patience
+        return [*commands, e.Listen(asleep, self.state is FloorState.HELD, continues, trails=pause < _TRAILS_WITHIN)]
 
     def _speech_goes_on(self, utterance: Endpointer) -> Commands:
         if self._now - utterance.began > (LONGEST_INTERRUPTION if self.state is FloorState.HELD else LONGEST_REQUEST):

@@ -36,8 +36,8 @@ class Utterance:
         """From the first sound of the voice to the last."""
         return len(self._voiced()) * FRAME_SECONDS
 
-    def cues(self, barges_in: bool) -> AcousticCues:
-        return AcousticCues(self.seconds, self._echo_score(), self._decibels_below_echo(), barges_in)
+    def cues(self, barges_in: bool, trails: bool) -> AcousticCues:
+        return AcousticCues(self.seconds, self._echo_score(), self._decibels_below_echo(), barges_in, trails)
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame)

@@ -68,6 +68,12 @@ def test_going_on_just_after_the_answer_began_makes_one_request(talk):
     assert talk.stored("followed") == set()
 
 
+@pytest.mark.parametrize("tail", ["please", "wasn't there"])
+def test_a_word_that_trails_after_a_request_does_not_stop_its_reply(talk, tail):
+    talk.say("news about Norway", then=0.4)
+    assert "Bakers in Norway" in answer(talk, tail)
+
+
 def test_a_whole_request_just_after_another_is_a_new_one(talk):
     talk.say("news about Norway", then=1.2)
     assert answer(talk, "news about Japan").startswith("News on Japan.")
