@@ -49,7 +49,7 @@ def classify(slu: SluResult, state: State, cues: AcousticCues | None = None) -> 
         return kind, slu
     if cues and cues.barges_in and not cues.trails and _may_be_stop(slu, cues):
         return UtteranceKind.REQUEST, _as_stop(slu)
-    if not _is_request(slu):
+    if not _is_request(slu) or (cues and _is_tag(slu, cues)):
         return UtteranceKind.SIDE_TALK if slu.transcript else UtteranceKind.NOISE, slu
     if state.interrupted and slu.chance_of(ActType.STOP) >= _MAYBE_STOP:
         return UtteranceKind.REQUEST, _as_stop(slu)
@@ -92,6 +92,12 @@ def _wakes(slu: SluResult, state: State) -> bool:
 def _may_be_stop(slu: SluResult, cues: AcousticCues) -> bool:
     """One short word that was not clearly something else. Wrongly going on is worse than wrongly stopping."""
     return cues.seconds <= _LONGEST_WORD and bool(slu.transcript) and not _is_clear(slu, _CLEAR)
+
+
+def _is_tag(slu: SluResult, cues: AcousticCues) -> bool:
+    """ "... wasn't there" sounds like an answer, but it came before there was anything to answer."""
+    is_answer = slu.best.act.type in (ActType.AFFIRM, ActType.NEGATE)
+    return cues.trails and is_answer and not _is_clear(slu, _UNMISTAKABLE)
 
 
 def _is_clear(slu: SluResult, least: float) -> bool:
