@@ -1,5 +1,6 @@
 """Tells the recogniser what the decoder can understand, what is in the news and where the dialogue stands."""
 
+import gc
 import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -123,6 +124,8 @@ class NewsLearner:
         """Slow if the edition is new. If it cannot be learned, that is told, and the news still comes."""
         with self._lock:
             news = self._newsroom.snapshot
+            if self._recogniser.edition not in (None, news.edition):
+                gc.collect()  # what was learned from older editions is large, and its caches make cycles
             try:
                 self._recogniser = self._recogniser.adapted(news.edition)
             except Exception as error:
