@@ -67,7 +67,7 @@ class Voice:
 
     def _words(self, act: Act) -> str:
         if topic := act.value("topic"):
-            return f"no, I said {topic}" if act.relation else self._asking.format(topic)
+            return f"no, I said {topic}" if act.variety else self._asking.format(topic)
         return {"AFFIRM": "yes", "NEGATE": "no"}.get(act.type, f"number {act.value('order')}")
 
 

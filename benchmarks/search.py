@@ -20,7 +20,8 @@ from benchmarks.editions import indexed_store
 from benchmarks.synthetic_news import NOW
 from newsdial import models
 from newsdial.news.edition import Edition
-from newsdial.news.stories import Query, Story
+from newsdial.news.qa.reader import load_reader
+from newsdial.news.stories import Inquiry, Query, Story
 from newsdial.text import words
 
 Record = dict[str, Any]
@@ -90,13 +91,14 @@ def searching(edition: Edition, split: str) -> Iterator[Measure]:
 def answering(edition: Edition, split: str) -> Iterator[Measure]:
     right, wrong, refused = {}, {}, {}
     for record in in_play(edition, "questions", split):
-        asked, quote = record["question"], edition.answer(_as_heard(record["question"]), None)
-        good = bool(quote and key(quote.story) in record["stories"] and re.search(record["answer"], quote.sentence))
-        wrong[asked] = quote is not None and not good
+        asked, quote = record["question"], edition.answer(Inquiry(_as_heard(record["question"])), load_reader())
+        is_source = quote.story and key(quote.story) in record["stories"]
+        good = bool(is_source and quote.sentence and re.search(record["answer"], quote.sentence))
+        wrong[asked] = bool(quote.sentence) and not good
         if record["stories"]:
             right[asked] = good
         else:
-            refused[asked] = quote is None
+            refused[asked] = not quote.sentence
     yield Measure("Answerable questions: right sentence", "80%", right)
     yield Measure("Unanswerable questions: nothing quoted", "", refused)
     yield Measure("All questions: wrong sentence", "at most 5%", wrong)

@@ -16,8 +16,9 @@ from benchmarks.editions import indexed_store
 from benchmarks.synthetic_news import NOW, PLACES, SUBJECTS, write_feeds
 from newsdial import models
 from newsdial.news.edition import Edition
+from newsdial.news.qa.reader import load_reader
 from newsdial.news.search import indexing
-from newsdial.news.stories import Query
+from newsdial.news.stories import Inquiry, Query
 
 Task = Callable[[], object]
 
@@ -37,7 +38,10 @@ def requests(edition: Edition) -> dict[str, Sequence[Task]]:
     }
     questions = [f"how many people in {place} had seen the {subject}" for place, subject in reversed(pairs)]
     searches = {kind: [partial(edition.search, query) for query in each] for kind, each in queries.items()}
-    return {**searches, "A question": [partial(edition.answer, question, None) for question in questions]}
+    return {
+        **searches,
+        "A question": [partial(edition.answer, Inquiry(question), load_reader()) for question in questions],
+    }
 
 
 def report(name: str, tasks: Sequence[Task], clock: Callable[[], float]) -> None:

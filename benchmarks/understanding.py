@@ -55,7 +55,7 @@ def people(reader: Reader, split: str) -> Measures:
     yield "Human stop, yes, no, one, two, three after a list", _rate(obeyed)
     for _, sound in humans.clips("bystanders", split):
         reader.reset()
-        answered.append(reader.hear(sound)["action"] != "ignore")
+        answered.append((reply := reader.hear(sound))["action"] != "ignore" or bool(reply.get("say")))
     yield "Bystander clips acted on or asked about", _rate(answered)
 
 

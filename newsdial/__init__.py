@@ -1,1 +1,6 @@
 """A news reader that you hold a conversation with."""
+
+import os
+
+# ONNX Runtime would otherwise report its use to Microsoft. It reads this as it loads, in worker processes too.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

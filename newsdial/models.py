@@ -74,6 +74,10 @@ class Pretrained:
                 shutil.unpack_archive(file, built)
             else:
                 file.rename(built / file.name)
+        if (built / "model.safetensors").exists():
+            from newsdial.onnx_export import export
+
+            export(built)
         files = (file for file in built.rglob("*") if file.is_file())
         manifest = {file.relative_to(built).as_posix(): (file.stat().st_size, _sha256(file)) for file in files}
         (built / _MANIFEST).write_text(json.dumps(manifest, indent=1))
@@ -113,6 +117,26 @@ ENCODER = Pretrained(
     {
         "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
         "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+)
+RERANKER = Pretrained(
+    "qnli",
+    phrase("download.reranker"),
+    "cross-encoder/qnli-distilroberta-base",
+    {
+        "config.json": "b04d6ecae8262ef631ee236b029e14515db4a9d2389aacc73d42856d028f4264",
+        "tokenizer.json": "727009a8214ddfa5af1deedf1006d4d06e8e51e54aa5f03566263d4e19bfcdce",
+        "model.safetensors": "8b0cfff5547faac6a89c58eca8e0d26b3c4df0022937d59accb417957747ce6c",
+    },
+)
+READER = Pretrained(
+    "reader",
+    phrase("download.reader"),
+    "deepset/tinyroberta-squad2",
+    {
+        "config.json": "7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67",
+        "tokenizer.json": "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
+        "model.safetensors": "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
     },
 )
 VOICES = {  # best first

@@ -7,6 +7,7 @@ from pathlib import Path
 from newsdial.errors import Problem
 from newsdial.files import numbered_lines
 from newsdial.language import ONTOLOGY, phrase
+from newsdial.text import words
 
 CLASS_FILES = {
     "MAGAZINE": "magazines.txt",
@@ -46,3 +47,18 @@ def read_class(kind: str, path: Path) -> tuple[Name, ...]:
             raise Problem(phrase("file.nameless", path=path, number=number))
         names.append(Name(kind, value, tuple(filter(None, map(str.strip, aliases.split(","))))))
     return tuple(names)
+
+
+def gloss(name: str) -> str:
+    """What an abbreviation stands for, or what an outlet is. Empty if glossary.txt does not say."""
+    return _glossary().get(_glossary_key(name), "")
+
+
+@cache
+def _glossary() -> dict[str, str]:
+    entries = (line.partition(":") for _, line in numbered_lines(ONTOLOGY / "glossary.txt"))
+    return {_glossary_key(name): meaning.strip() for name, _, meaning in entries}
+
+
+def _glossary_key(name: str) -> str:
+    return "".join(word for word in words(name) if word != "the")

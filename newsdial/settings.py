@@ -24,6 +24,7 @@ class Settings:
     pause: float = 1.0
     patience: float = 1.0
     list_length: int = 3
+    hints: bool = True
     earcons: bool = True
     wake_phrase: str = "hello news"
     push_to_talk: bool = False
@@ -46,6 +47,7 @@ _COMMENTS = {
     "pause": "Scales the silence between sentences and stories.",
     "patience": "Scales how long it waits for the rest of what you are saying.",
     "list_length": "How many headlines come at a time.",
+    "hints": "Whether it suggests what to say. Each hint is given twice.",
     "earcons": "Whether short tones say that it is listening, or has heard you.",
     "wake_phrase": "What wakes it after a long silence.",
     "push_to_talk": "Whether it listens only after you press a key.",

@@ -9,7 +9,7 @@ from newsdial.asr.hypotheses import Recognition
 from newsdial.conversation.conversation import Options, open_conversation
 from newsdial.dialogue.registry import HANDLERS
 from newsdial.dialogue.reply import Progress
-from newsdial.slu.grammar.phrasings import read_phrasings
+from newsdial.slu.grammar.phrasings import act_of, read_phrasings
 
 ROOT = Path(__file__).parent.parent
 ROWS = re.findall(r'^\| (".*?) \|.*\| `(\w+)` \|$', (ROOT / "docs/what-you-can-say.md").read_text("utf-8"), re.M)
@@ -35,7 +35,7 @@ def test_each_example_of_what_you_can_say_is_understood(after_a_list, example, a
 
 
 def test_every_act_in_the_grammars_has_a_handler():
-    assert {act for act, _ in read_phrasings(None).sentences(20_000)} == set(HANDLERS)
+    assert {act_of(line.frame) for line in read_phrasings(None).lines} == set(HANDLERS)
 
 
 def test_the_readmes_conversation_is_a_real_one(tmp_path):

@@ -18,11 +18,13 @@ from newsdial.lab.corpora.news import read_all
 from newsdial.lab.corpus import Setup
 from newsdial.lab.decoders import train
 from newsdial.names import Name
+from newsdial.slu.acts import Moment
 from newsdial.slu.decoder import LatticeDecoder
 from newsdial.slu.hvs.chart import ParsedSpan
 from newsdial.slu.lexical_classes import LexicalClasses, class_names
 from newsdial.slu.model_io import load
 from newsdial.slu.parser import HvsParser, Parser, product_of_experts, spellings
+from newsdial.slu.tagger import Segmentation
 from newsdial.text import Words
 
 
@@ -36,21 +38,24 @@ class WithHvs:
     def forget(self) -> None:
         self.hvs.forget()
 
-    def frames(self, words: Words) -> tuple[dict[str, float], float]:
+    def segmentations(self, words: Words, moment: Moment, thorough: bool) -> list[tuple[Segmentation, float]]:
+        return [((words,), 1.0)]
+
+    def frames(self, words: Words, moment: Moment, thorough: bool) -> tuple[dict[str, float], float]:
         parsed = self.hvs.chart.frames(words)
         if self.other is None:
             return {frame: chance for frame, chance in parsed.items() if chance > 0}, 1
-        detected, whole = self.other.frames(words)
-        return product_of_experts(parsed, detected), whole
+        detected, whole = self.other.frames(words, moment, thorough)
+        return product_of_experts(parsed, detected, {}), whole
 
-    def parse(self, words: Words, frame: str) -> tuple[ParsedSpan, ...]:
+    def parse(self, words: Words, frame: str, thorough: bool) -> tuple[ParsedSpan, ...]:
         return self.hvs.chart.best_parse(words, frame)
 
 
 def _decoders() -> Iterator[tuple[str, LatticeDecoder]]:
     shipped, corpus = load(None, print), read_all(None)
     values = LexicalClasses(class_names(None), shipped.classifier.index)
-    hvs = HvsParser(shipped.hvs, shipped.classifier, values)
+    hvs = HvsParser(shipped, values)
     parsers: dict[str, Parser] = {"HVS with its classifier, as shipped": hvs, "HVS alone": WithHvs(hvs, None)}
     for name in DECODERS[1:]:
         parser = LabParser(train(name, corpus, Setup()), values, shipped.classifier)

@@ -60,7 +60,7 @@ class Notes:
 
     @property
     def obeyed(self) -> list[Turn]:
-        return [turn for turn in self.turns if turn.reply.action != "ignore"]
+        return [turn for turn in self.turns if turn.kind == "request"]
 
 
 class CountingBuffer(PlaybackBuffer):

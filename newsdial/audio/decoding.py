@@ -44,19 +44,28 @@ def decoded(file: Readable, start: float = 0.0) -> Iterator[Sound]:
         yield Sound(np.concatenate(pieces), _RATE)
 
 
-def _frames(file: Any, start: float) -> Iterator[av.AudioFrame]:
+def duration(file: Readable) -> float:
+    return max((reached for reached, _ in _packets(file)), default=0.0)
+
+
+def _frames(file: Readable, start: float) -> Iterator[av.AudioFrame]:
+    for reached, packet in _packets(file):
+        with suppress(av.FFmpegError):  # a spliced file has tags between its parts
+            frames = packet.decode() if reached >= start - _PRE_ROLL else []
+            yield from frames if reached >= start else []
+
+
+def _packets(file: Any) -> Iterator[tuple[float, Any]]:
+    """Each with the time at its end. They are counted, since a spliced MP3's header tells only of its first part."""
     try:
         with av.open(file, "r", options=_OPTIONS) as container:
             if not container.streams.audio:
                 raise Problem(phrase("bulletin.unplayable"))
-            # A seek would trust the header of a spliced MP3's first part, so packets are counted instead.
             stream, reached = container.streams.audio[0], 0.0
             tick = float(stream.time_base or 0)
             for packet in container.demux(stream):
                 reached += (packet.duration or 0) * tick
-                with suppress(av.InvalidDataError):  # a spliced file has tags between its parts
-                    frames = packet.decode() if reached >= start - _PRE_ROLL else []
-                    yield from frames if reached >= start else []
+                yield reached, packet
     except av.FFmpegError as error:
         raise Problem(phrase("bulletin.unplayable")) from error
 

@@ -45,19 +45,18 @@ def branches(parse: Sequence[Tagged], depth: int = 0) -> tuple[Branch, ...]:
 
 def act_text(act: Act) -> str:
     slots = ", ".join(f"{slot.name} = {slot.value}" for slot in act.slots)
-    return act.type + (f"({slots})" if slots else "") + (f", which {act.relation} the last" if act.relation else "")
+    return act.type + (f".{act.variety}" if act.variety else "") + (f"({slots})" if slots else "")
 
 
 def describe_plainly(turn: Turn) -> Iterator[str]:
-    best = turn.slu.best
     yield from _ranked("Hypothesis", ((each.text, each.posterior) for each in turn.recognition.nbest))
     for place, rivals in enumerate(confusion_network(turn.recognition), 1):
         if len(rivals) > 1:
             yield f"Word {place}: " + "; or ".join(_weighed(word, posterior) for word, posterior in rivals[:SHOWN])
-    for tagged in best.parse:
+    for tagged in turn.slu.parse:
         yield f"State of {tagged.words}: {', '.join(tagged.stack)}"
-    if best.annotation:
-        yield f"Annotation: {best.annotation}"
+    if turn.slu.annotation:
+        yield f"Annotation: {turn.slu.annotation}"
     yield from _ranked("Reading", ((act_text(each.act), each.probability) for each in turn.slu.readings))
     yield from _ranked("Belief", turn.belief)
     yield f"Action: {turn.reply.action}"
@@ -89,14 +88,13 @@ def picture(turn: Turn) -> Panel:
 
 
 def _stages(turn: Turn) -> Iterator[tuple[str, RenderableType]]:
-    best = turn.slu.best
     yield "N-best", _ranking([(each.text, each.posterior) for each in turn.recognition.nbest])
     if network := confusion_network(turn.recognition):
         yield "Confusion\nnetwork", Columns(map(_bin, network), padding=(0, 2))
-    if best.parse:
-        yield "HVS tree", _grown(Tree("", hide_root=True, guide_style="dim"), branches(best.parse))
-    if best.annotation:
-        yield "Annotation", _text(best.annotation)
+    if turn.slu.parse:
+        yield "HVS tree", _grown(Tree("", hide_root=True, guide_style="dim"), branches(turn.slu.parse))
+    if turn.slu.annotation:
+        yield "Annotation", _text(turn.slu.annotation)
     yield "Readings", _ranking([(act_text(each.act), each.probability) for each in turn.slu.readings])
     if turn.belief:
         yield "Belief", _ranking(turn.belief)

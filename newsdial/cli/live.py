@@ -20,6 +20,7 @@ from newsdial.cli.transcript import Transcript
 from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.conversation.turn import Turn
+from newsdial.dialogue.addressee import UtteranceKind
 from newsdial.dialogue.reply import Action, Reply
 from newsdial.errors import Problem
 from newsdial.files import open_log
@@ -98,7 +99,7 @@ class Screen:
         self._is_wait_logged = True  # most waits end within a moment, and only their replies are logged
 
     def turn(self, turn: Turn) -> None:
-        is_ignored = turn.reply.action == Action.IGNORE and not turn.recognition.is_typed
+        is_ignored = turn.kind != UtteranceKind.REQUEST and not turn.recognition.is_typed
         if turn.slu.transcript and (self._explains or not is_ignored):
             self._transcript.user(turn)
         if is_ignored:

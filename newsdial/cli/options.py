@@ -88,7 +88,7 @@ def open_from(args: Namespace, announce: Callable[[str], object] = print_aside) 
 
 
 def _has_news(conversation: "Conversation") -> bool:
-    from newsdial.conversation.downloads import EMPTY_WAIT
+    from newsdial.conversation.tasks import EMPTY_WAIT
 
     if not conversation.newsroom.edition.outlets:
         print("Fetching the news.", file=sys.stderr)

@@ -32,7 +32,7 @@ def wanted_models(args: Namespace) -> list[models.Pretrained]:
     """Those that this installation would use."""
     recogniser = () if args.asr_model else (models.RECOGNISER,)
     voices = models.VOICES.values() if find_spec("piper") else ()
-    return [*recogniser, *voices, models.ENCODER]
+    return [*recogniser, *voices, models.ENCODER, models.RERANKER, models.READER]
 
 
 def _installed(model: models.Pretrained) -> bool:

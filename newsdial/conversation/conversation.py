@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from newsdial.asr.hypotheses import Recognition
-from newsdial.conversation.downloads import Downloads
 from newsdial.conversation.profile_store import ProfileStore
+from newsdial.conversation.tasks import Tasks
 from newsdial.conversation.turn import Turn, record_of
 from newsdial.dialogue import manager
 from newsdial.dialogue.addressee import AcousticCues, UtteranceKind, classify
 from newsdial.dialogue.announcements import greet, mention
 from newsdial.dialogue.clarification import paraphrase
-from newsdial.dialogue.effects import AwaitNews, Download, FetchArticle, FetchBulletin, ForgetFetched
+from newsdial.dialogue.effects import AwaitNews, FetchArticle, FetchBulletin, ForgetFetched, Task
 from newsdial.dialogue.nlg import as_lines, say
 from newsdial.dialogue.policy import LearnedPolicy, Policy, RulePolicy
 from newsdial.dialogue.progress import advance, owing
@@ -31,12 +31,12 @@ from newsdial.names import Name
 from newsdial.news.edition import Edition, NewsSnapshot
 from newsdial.news.newsroom import Newsroom
 from newsdial.settings import Settings
-from newsdial.slu.acts import Act, Context, Decoder, ScoredAct, SluResult
+from newsdial.slu.acts import Act, Context, Decoder, ScoredAct, SluResult, Variety
 from newsdial.slu.decoder import load_decoder
 from newsdial.tts.normalisation import Normaliser
 
 MOMENT = 0.7  # seconds; people take a longer silence for trouble, so a wait that lasts this long is explained
-_MOST_DOWNLOADS = 8
+_MOST_TASKS = 8
 
 _log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ _log = logging.getLogger(__name__)
 class Conversation:
     """Owns the dialogue's state, and the news that it is about. For use on one thread; `state` may be read on any.
 
-    A front that can wait calls `take` or `answer`. The live loop calls their steps, and never waits for a download.
+    A front that can wait calls `take` or `answer`. The live loop calls their steps, and never waits for a task.
     """
 
     def __init__(
@@ -52,12 +52,12 @@ class Conversation:
         home: Path,
         newsroom: Newsroom,
         profile: ProfileStore,
-        downloads: Downloads,
+        tasks: Tasks,
         decoder: Decoder,
         policy: Policy,
         now: Callable[[], datetime],
     ) -> None:
-        self.home, self.newsroom, self.downloads, self.now = home, newsroom, downloads, now
+        self.home, self.newsroom, self.tasks, self.now = home, newsroom, tasks, now
         self._profile, self._decoder, self._policy = profile, decoder, policy
         self._normaliser = Normaliser(home)
         self.state = profile.synced(State())
@@ -92,13 +92,15 @@ class Conversation:
         if kind in (UtteranceKind.REQUEST, UtteranceKind.SIDE_TALK):
             turn = replace(turn, completeness=served.completeness)
         if kind != UtteranceKind.REQUEST:
-            refusal = say("manners.only_news") if recognition.is_typed and slu.transcript else ()
+            key = "manners.remark" if slu.best.act.variety == Variety.REMARK else "manners.only_news"
+            refusal = say(key) if recognition.is_typed and slu.transcript else ()
             return replace(turn, reply=Reply(Action.IGNORE, refusal))
         ctx = replace(self._context(before), transcript=slu.transcript, typed=recognition.is_typed)
         after = manager.step(ctx, served, self._policy)
         confirmation = tuple(line for line in after.owed if line not in before.owed and after.changes != before.changes)
-        if replaces and (change := replaces.change) and not change.holds_in(after.preferences):
-            after = owing(after, as_lines(change.undone))
+        for change in replaces.changes if replaces else ():
+            if not change.holds_in(after.preferences):
+                after = owing(after, as_lines(change.undone))
         belief = tuple((paraphrase(ctx, act), chance) for act, chance in after.belief.goals)
         return replace(turn, reply=after.last_reply.reply, after=after, confirmation=confirmation, belief=belief)
 
@@ -119,12 +121,16 @@ class Conversation:
         return turn
 
     def resume(self) -> Reply | None:
-        """The reply to the request that waits for a download, or a reminder of that; None if no request does."""
+        """The reply to the request that waits for a task, or a reminder of that; None if no request does."""
         self.sync()
-        return self._enact(manager.resume(self._context(self.state), wait)) if (wait := self.state.awaited) else None
+        return (
+            self._enact(manager.resume(self._context(self.state), wait, self._policy))
+            if (wait := self.state.awaited)
+            else None
+        )
 
     def suspend(self) -> None:
-        """Sets aside any request that waits for a download, until "carry on"."""
+        """Sets aside any request that waits for a task, until "carry on"."""
         if self.state.awaited:
             self._become(replace(self.state, halted=True))
 
@@ -143,7 +149,7 @@ class Conversation:
     def played(self, reply: Reply, progress: Progress) -> None:
         """Progress in any reply but the last comes too late to count."""
         if reply is self.state.last_reply.reply:
-            self._become(advance(self.state, progress))
+            self._become(advance(self.state, progress, self.now()))
 
     def change_settings(self, **changes: Any) -> None:
         self._become(replace(self.state, preferences=self.state.preferences.with_settings(**changes)))
@@ -155,14 +161,14 @@ class Conversation:
     # What happens outside the dialogue.
 
     def sync(self) -> None:
-        """Takes in what other instances have stored, and what downloads have brought."""
+        """Takes in what other instances have stored, and what tasks have brought."""
         self.state = self._profile.synced(self.state)
         # A request that waited for news is not served until that news has been adopted.
-        for result in self.downloads.collect(leaving=[AwaitNews()] if self.news.is_overdue else []):
-            download = result.download
-            is_for_saving = download in self.state.preferences.missing_articles
-            if isinstance(download, FetchArticle) and is_for_saving and not result.article:
-                self.newsroom.notices.add(phrase("profile.summary_only", title=download.story.title))
+        for result in self.tasks.collect(leaving=[AwaitNews()] if self.news.is_overdue else []):
+            task = result.task
+            is_for_saving = task in self.state.preferences.missing_articles
+            if isinstance(task, FetchArticle) and is_for_saving and not result.article:
+                self.newsroom.notices.add(phrase("profile.summary_only", title=task.story.title))
             self._become(manager.with_result(self.state, result))
 
     def adopt(self, news: NewsSnapshot) -> None:
@@ -174,13 +180,13 @@ class Conversation:
     # Whole turns, for a front that can wait.
 
     def take(self, recognition: Recognition, meanwhile: Callable[[Reply], object] = lambda _: None) -> Turn:
-        """Waits for what the turn downloads. If that is slow, `meanwhile` is given a reply that explains."""
+        """Waits for the turn's tasks. If that is slow, `meanwhile` is given a reply that explains."""
         self.catch_up()
         turn = self.commit(self.plan(recognition))
         while turn.reply.action == Action.WAIT and (wait := self.state.awaited):
-            if not self.downloads.wait([wait.download], MOMENT):
+            if not self.tasks.wait([wait.task], MOMENT):
                 meanwhile(turn.reply)
-                self._wait_for({wait.download})
+                self._wait_for({wait.task})
             self.catch_up()
             turn = replace(turn, reply=self.resume() or turn.reply, after=self.state)
         self._wait_for(self.state.preferences.missing_articles)  # the front may close after this turn
@@ -201,8 +207,8 @@ class Conversation:
         """Safe on any thread."""
         return record_of(turn, self._normaliser)
 
-    def _wait_for(self, downloads: Collection[Download]) -> None:
-        while not self.downloads.wait(downloads, MOMENT):  # on Windows, Ctrl-C cannot end a wait that has no limit
+    def _wait_for(self, tasks: Collection[Task]) -> None:
+        while not self.tasks.wait(tasks, MOMENT):  # on Windows, Ctrl-C cannot end a wait that has no limit
             pass
 
     def _enact(self, state: State) -> Reply:
@@ -210,7 +216,7 @@ class Conversation:
         old, effects = self.state, state.effects
         try:
             if ForgetFetched() in effects:
-                self.downloads.cancel_unless(())
+                self.tasks.cancel_unless(())
                 self.newsroom.forget_fetched()
             self._become(replace(state, effects=()))
         except Problem as problem:
@@ -218,7 +224,7 @@ class Conversation:
         else:
             for effect in effects:
                 if not isinstance(effect, ForgetFetched):
-                    self.downloads.start(effect)
+                    self.tasks.start(effect)
         for_now = say("profile.not_lasting") if self._profile.will_lose(old, self.state) else ()
         self.state = owing(self.state, self._notices() + for_now)
         return self.state.last_reply.reply
@@ -229,15 +235,15 @@ class Conversation:
         self._cancel_unwanted()
 
     def _cancel_unwanted(self) -> None:
-        """A download goes on for a request that waits, for a saved story, and for the story being read."""
+        """A task goes on for a request that waits, for a saved story, and for the story being read."""
         state, wait = self.state, self.state.awaited
-        wanted: set[Download] = {*state.preferences.missing_articles}
+        wanted: set[Task] = {*state.preferences.missing_articles}
         if wait:
-            wanted.add(wait.download)
+            wanted.add(wait.task)
         if state.story and not state.halted:
             wanted.add(FetchArticle(state.story))
-        self.downloads.cancel_unless(wanted)
-        if not (wait and isinstance(wait.download, FetchBulletin)):
+        self.tasks.cancel_unless(wanted)
+        if not (wait and isinstance(wait.task, FetchBulletin)):
             self.newsroom.recordings.cancel_unless(state.track.recording if state.track else None)
 
     def _notices(self) -> Lines:
@@ -264,16 +270,16 @@ class Options:
 def open_conversation(
     options: Options, decoder: Decoder | None = None, executor: Executor | None = None
 ) -> Iterator[Conversation]:
-    """`executor` runs the downloads."""
+    """`executor` runs the tasks."""
     now = _clock(options.now)
     policy = LearnedPolicy.read() if options.policy == "learned" else RulePolicy()
     with (
         Newsroom.open(options.home, options.feeds, options.sample, now) as newsroom,
         closing(ProfileStore(options.home, newsroom)) as profile,
-        closing(Downloads(newsroom, executor or ThreadPoolExecutor(_MOST_DOWNLOADS, "download"))) as downloads,
+        closing(Tasks(newsroom, executor or ThreadPoolExecutor(_MOST_TASKS, "task"))) as tasks,
     ):
         decoder = decoder or load_decoder(options.home, newsroom.notices.add)
-        yield Conversation(options.home, newsroom, profile, downloads, decoder, policy, now)
+        yield Conversation(options.home, newsroom, profile, tasks, decoder, policy, now)
 
 
 def _clock(start: datetime | None) -> Callable[[], datetime]:

@@ -21,11 +21,12 @@ from newsdial.news.newsroom import Newsroom
 from newsdial.news.stories import Query
 from newsdial.slu.acts import ActType, Context
 from newsdial.slu.grammar.phrasings import read_phrasings
+from newsdial.slu.grammar.sampling import recogniser_sentences
 from newsdial.slu.lexical_classes import ENTITIES, class_names, words_in_file
 from newsdial.sound import Sound
 from newsdial.text import Words, words
 
-_SAMPLES = 16_000
+_SAMPLES = 9_000
 # Phrasings are sampled to teach every act, but a few acts are most of what people say.
 _EVERYDAY, _EMPHASIS = (
     (
@@ -56,7 +57,7 @@ class Repertoire:
             phrasings = read_phrasings(home)
         except Problem:  # the decoder meets the same mistake, and names it
             phrasings = read_phrasings(None)
-        for (act, sentence), count in phrasings.sentences(_SAMPLES).items():
+        for (act, sentence), count in recogniser_sentences(phrasings, _SAMPLES).items():
             tokens = tuple(_OPEN.get(token, token) for token in sentence)
             self._sentences[tokens] += count * _EMPHASIS if act in _EVERYDAY else count
 
@@ -140,7 +141,11 @@ def turn_bias(context: Context) -> TurnBias:
     answers |= dict.fromkeys(("next", "pause", "more", "repeat", "back"), 0.01)
     answers |= dict.fromkeys(("yes", "no"), 0.4 if context.question == "yes_no" else 0.03)
     letters = (*ascii_lowercase, *_ALPHABET) if context.question == "spelling" else ()
-    return TurnBias(tuple(map(words, context.titles)), {(word,): p for word, p in answers.items()}, letters)
+    return TurnBias(
+        tuple(map(words, filter(None, (*context.titles, context.story)))),
+        {(word,): p for word, p in answers.items()},
+        letters,
+    )
 
 
 def _spoken(members: Mapping[Words, float]) -> dict[Words, float]:

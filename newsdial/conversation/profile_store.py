@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from newsdial.database import erase_deleted, is_lasting, open_store
+from newsdial.dialogue.queries import Visit
 from newsdial.dialogue.reply import Line, Recording
 from newsdial.dialogue.state import Preferences, Saved, State, Track
 from newsdial.errors import Problem
@@ -25,6 +26,7 @@ MIGRATIONS = (
     CREATE TABLE hints (name TEXT PRIMARY KEY, given INTEGER NOT NULL);
     CREATE TABLE bookmark (only INTEGER PRIMARY KEY CHECK (only = 1), story TEXT NOT NULL, track TEXT NOT NULL)
     """,
+    "CREATE TABLE history (id TEXT PRIMARY KEY, story TEXT NOT NULL, time TEXT NOT NULL)",
 )
 _HEARD_KEPT = timedelta(days=45)  # longer than any story is offered
 
@@ -60,6 +62,10 @@ class ListenerDatabase:
         return State(
             Preferences(followed=followed, muted=muted, saved=saved),
             heard=frozenset(story for (story,) in rows("SELECT id FROM heard")),
+            history=tuple(
+                Visit(_story_from(story), datetime.fromisoformat(time))
+                for story, time in rows("SELECT story, time FROM history ORDER BY rowid DESC")
+            ),
             bookmark=bookmark and _track_from(*bookmark),
             hints=dict(rows("SELECT name, given FROM hints")),
         )
@@ -70,6 +76,7 @@ class ListenerDatabase:
             with self._store:
                 self._keep_preferences(old.preferences, new.preferences)
                 self._keep_heard(old.heard, new.heard, now)
+                self._keep_history(old.history, new.history)
                 self._keep_bookmark(old.bookmark, new.bookmark)
                 for hint in new.hints.items() - old.hints.items():
                     self._store.execute("REPLACE INTO hints VALUES (?, ?)", hint)
@@ -99,6 +106,16 @@ class ListenerDatabase:
         self._store.executemany("DELETE FROM heard WHERE id = ?", ([story] for story in old - new))
         self._store.executemany("REPLACE INTO heard VALUES (?, ?)", ((story, now.timestamp()) for story in new - old))
         self._store.execute("DELETE FROM heard WHERE time < ?", [(now - _HEARD_KEPT).timestamp()])
+
+    def _keep_history(self, old: tuple[Visit, ...], new: tuple[Visit, ...]) -> None:
+        if old is new:
+            return
+        self._store.executemany("DELETE FROM history WHERE id = ?", ([gone.story.id] for gone in set(old) - set(new)))
+        known = set(old)
+        rows = (
+            (visit.story.id, _json(visit.story), visit.time.isoformat()) for visit in new[::-1] if visit not in known
+        )
+        self._store.executemany("REPLACE INTO history VALUES (?, ?, ?)", rows)
 
     def _keep_bookmark(self, old: Track | None, new: Track | None) -> None:
         if new == old:
@@ -153,7 +170,12 @@ class ProfileStore:
         if self._database.has_changed():
             kept = self._database.recall()
             stored = replace(
-                state, preferences=kept.preferences, heard=kept.heard, bookmark=kept.bookmark, hints=kept.hints
+                state,
+                preferences=kept.preferences,
+                heard=kept.heard,
+                history=kept.history,
+                bookmark=kept.bookmark,
+                hints=kept.hints,
             )
         settings, outlets = self._read_settings(state.preferences.settings), self._newsroom.subscribed()
         if (

@@ -34,16 +34,19 @@ class Turn:
         return cls(Recognition(()), SluResult("", (ScoredAct(Act(ActType.NONE), 0.0),)), reply)
 
     @property
-    def change(self) -> Change | None:
-        """What it changed in the preferences, if that can be undone."""
-        last = self.after.changes[-1] if self.after.changes else None
-        return last if last and not any(last is earlier for earlier in self.before.changes) else None
+    def changes(self) -> tuple[Change, ...]:
+        """What it changed in the preferences, as far as that can be undone."""
+        return tuple(new for new in self.after.changes if not any(new is old for old in self.before.changes))
 
     def taken_back(self, now: State) -> State:
         """The state without this turn. What has been heard since, or changed by others, stays."""
-        preferences = self.change.undo(now.preferences) if self.change else now.preferences
+        preferences = now.preferences
+        for change in reversed(self.changes):
+            preferences = change.undo(preferences)
         owed = tuple(line for line in now.owed if line not in self.confirmation)
-        return replace(self.before, preferences=preferences, heard=now.heard, warned=now.warned, owed=owed)
+        return replace(
+            self.before, preferences=preferences, heard=now.heard, history=now.history, warned=now.warned, owed=owed
+        )
 
 
 def record_of(turn: Turn, normaliser: Normaliser) -> dict[str, Any]:
@@ -53,7 +56,7 @@ def record_of(turn: Turn, normaliser: Normaliser) -> dict[str, Any]:
         "heard": turn.slu.transcript,
         "act": reading.act.type.value,
         "confidence": round(reading.probability, 4),
-        "annotation": reading.annotation,
+        "annotation": turn.slu.annotation,
         "slots": [asdict(slot) for slot in reading.act.slots],
         "action": reply.action.value,
         "stories": [{"title": story.title, "source": story.outlet, "link": story.link} for story in reply.stories],

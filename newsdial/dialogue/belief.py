@@ -6,22 +6,30 @@ from dataclasses import dataclass
 from typing import Self
 
 from newsdial.dialogue.queries import TOPIC_SLOTS
-from newsdial.slu.acts import NEWS_REQUESTS, Act
+from newsdial.slu.acts import Act, ActType, Variety
 from newsdial.text import words
 
 Scored = tuple[Act, float]
+Evidence = tuple[Scored, ...]  # the readings of one request, best first
 
 # Set by hand; benchmarks.policy shows the effect.
 _PERSISTENCE = 4.0  # how much likelier a goal is for having been the goal a turn ago
 _CARRY = 0.5  # the share of this turn's doubt that falls back on the earlier belief
 _AFTER_NO = 0.1  # how much less likely a goal is once refused
 _KEPT = 8
+_READING = (ActType.READNEWS, ActType.SUMMARY, ActType.DEEPER, ActType.WHOLE)
 
 
 def goal_of(act: Act) -> Hashable:
     """What an act is after. "Read the Sudan news" and "news about Sudan" are after the same thing."""
+    if act.type in (ActType.ASK, ActType.NONE):  # to ask which question was meant would only repeat it
+        return act.type
     slots = frozenset(("topic" if s.name in TOPIC_SLOTS else s.name, words(str(s.value))) for s in act.slots)
-    return ("news" if act.type in NEWS_REQUESTS else act.type, slots)
+    variety = Variety.PLAIN if act.variety in (Variety.BARE, Variety.CONTINUES, Variety.CORRECTS) else act.variety
+    if act.type in _READING and variety == Variety.PLAIN:
+        slots -= {("position", ("this",))}
+        return ActType.LISTNEWS if slots else ActType.READNEWS, variety, slots
+    return ActType.STOP if act.type == ActType.PAUSE else act.type, variety, slots
 
 
 @dataclass(frozen=True)

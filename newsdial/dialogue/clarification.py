@@ -7,25 +7,26 @@ from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase, phrases
-from newsdial.slu.acts import NEWS_REQUESTS, Act, ActType
+from newsdial.slu.acts import Act, ActType, Variety
 
 _LONGEST_ECHO = 80  # characters
 
 
 def paraphrase(ctx: TurnContext, act: Act) -> str:
+    """Words that can follow "Do you want"."""
     if order := act.value("order"):
         subject = phrase("meaning.number", number=order)
-    elif act.type in NEWS_REQUESTS:
-        subject = (
-            describe(act, query_for(act, ctx.now))
-            if named(act) or act.type == ActType.LISTNEWS
-            else phrase("meaning.this")
-        )
+    elif act.type == ActType.LISTNEWS and act.variety != Variety.FOCUS:
+        subject = describe(act, query_for(act, ctx.now))
+    elif act.type == ActType.READNEWS and named(act):
+        subject = phrase("meaning.story_on", it=listed(named(act)))
     else:
-        subject = listed(named(act))
-    if f"meaning.{act.type}" in phrases():
-        return phrase(f"meaning.{act.type}", it=subject).strip()
-    return f"{act.type.lower().replace('_', ' ')} {subject}".strip()
+        subject = listed(named(act)) or phrase("meaning.this")
+    number = next((slot.value for slot in act.slots if isinstance(slot.value, int)), "")
+    key = f"meaning.{act.type}" if act.variety != Variety.FOCUS else "meaning.focus"
+    if key in phrases():
+        return " ".join(phrase(key, it=subject, number=number).split())
+    return phrase("meaning.other", words=act.words or act.type.lower().replace("_", " "))
 
 
 def confirm(ctx: TurnContext, act: Act) -> State:
@@ -33,6 +34,9 @@ def confirm(ctx: TurnContext, act: Act) -> State:
 
 
 def offer_two(ctx: TurnContext, first: Act, second: Act) -> State:
+    is_one_number = first.value("order") is not None and first.value("order") == second.value("order")
+    if is_one_number or paraphrase(ctx, first) == paraphrase(ctx, second) or f"meaning.{second.type}" not in phrases():
+        return confirm(ctx, first)
     if first.value("order") and second.value("order"):  # numbering these again would give each two numbers
         lines = say("ask.either_number", first=first.value("order"), second=second.value("order"))
         return ctx.tell(Action.CONFIRM, lines, Question("choice", (first, second), True))

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from newsdial.dialogue.belief import Scored, goal_of
-from newsdial.dialogue.queries import in_context, named, query_for
+from newsdial.dialogue.queries import in_context, named, query_for, without
 from newsdial.dialogue.registry import CHANGES, REQUESTS
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
-from newsdial.slu.acts import Act, ActType
+from newsdial.slu.acts import Act, ActType, Slot, Variety
+from newsdial.text import holds
 
 # Set by hand; benchmarks.understanding shows the effect.
 _LOOKED_UP = 6  # each takes a search
@@ -18,12 +19,14 @@ _SAME_LIST = 2  # stories at the top
 _NO_SUBJECT = 0.2  # plain "the news" is what is left of any request whose subject was lost in noise
 _ODD_MIX = 0.3  # how much less likely it is that someone asks for several things that no story has together
 
+_HIGHEST_LIKELY = 15  # number of a story
 _GO_ON = {ActType.MORE, ActType.DEEPER, ActType.RESUME, ActType.READNEWS}  # as good as a yes to an offer of news
 
 
 def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scored]:
     """Requests that would get the same stories are one request: it is not worth asking "export, or exports?"."""
-    rivals = [act for act, chance in evidence if act.type == ActType.LISTNEWS and chance >= _FAINT][:_LOOKED_UP]
+    lists = (scored for scored in evidence if scored[0].type == ActType.LISTNEWS and scored[0].variety != Variety.FOCUS)
+    rivals = [act for act, chance in lists if chance >= _FAINT][:_LOOKED_UP]
     if len(rivals) < 2:
         return list(evidence)
     results = {act: _results(ctx, act) for act in rivals}
@@ -54,18 +57,47 @@ def _results(ctx: TurnContext, act: Act) -> _Results:
 def _plausibility(act: Act, results: _Results) -> float:
     if results.is_odd_mix:
         return _ODD_MIX
-    return 1.0 if act.slots else _NO_SUBJECT
+    return 1.0 if act.slots or act.variety else _NO_SUBJECT
 
 
 def finds_nothing(ctx: TurnContext, act: Act) -> bool:
     return act.type == ActType.LISTNEWS and not ctx.edition.search(query_for(act, ctx.now), 1).stories
 
 
+def is_on_offer(ctx: TurnContext, act: Act) -> bool:
+    """Whether it picks out one of the headlines that were just heard."""
+    listing, topics = ctx.state.listing, query_for(act, ctx.now).topics
+    if act.type != ActType.READNEWS or listing is None:
+        return False
+    if not topics:
+        return not act.value("order") and len(listing.page) == 1
+    return len(ctx.edition.among(listing.offered, topics)) == 1 or bool(ctx.edition.described(topics, listing.offered))
+
+
 def interpreted(act: Act, state: State) -> Act:
     """An act as it reads after the last request and the last question."""
     if state.question and (answer := _answer(act, state.question)):
         return answer
-    return in_context(act, state.request) if act.type in REQUESTS and named(act) else act
+    if named(act) and isinstance(order := act.value("order"), int) and order > _HIGHEST_LIKELY:
+        act = without(act, "order")  # an age or a year
+    if act.type == ActType.READNEWS and state.story is None and _is_the_news(act):
+        return Act(ActType.LISTNEWS, words=act.words)
+    if act.type == ActType.OTHER_REPORTS and state.story is None:
+        return replace(act, type=ActType.LISTNEWS)
+    if _asks_for_another_report(act, state):
+        return replace(act, type=ActType.OTHER_REPORTS, variety=Variety.PLAIN)
+    return in_context(act, state.request) if act.type in REQUESTS and (named(act) or act.value("when")) else act
+
+
+def _is_the_news(act: Act) -> bool:
+    """ "Read me the news" points at no story."""
+    return act.slots == (Slot("position", "this"),) and not act.slots[0].words and "it" not in act.words.split()
+
+
+def _asks_for_another_report(act: Act, state: State) -> bool:
+    """ "And Al Jazeera?" after a story."""
+    is_outlet = act.variety == Variety.CONTINUES and [slot.name for slot in act.slots] == ["source"]
+    return is_outlet and state.context.heard == "story"
 
 
 def _answer(act: Act, question: Question) -> Act | None:
@@ -73,10 +105,13 @@ def _answer(act: Act, question: Question) -> Act | None:
     if question.kind == "yes_no":
         goes_on = act.type in _GO_ON and not act.slots and not question.in_doubt and options[0].type not in CHANGES
         return options[0] if act.type == ActType.AFFIRM or goes_on else None
+    if question.kind == "choice" and question.in_doubt and act.type == ActType.AFFIRM:
+        named_again = (option for option in options if any(holds(act.words, name) for name in named(option)))
+        return next(named_again, options[0])
     if question.kind != "choice" or act.type not in (ActType.READNEWS, ActType.LISTNEWS):
         return None
     if not question.in_doubt:  # which story? Only words that point at one answer that
-        return replace(act, type=options[0].type) if act.type == ActType.READNEWS else None
+        return replace(options[0], slots=act.slots, words=act.words) if act.type == ActType.READNEWS else None
     said = {goal_of(act)}
     if not any(option.value("order") for option in options):
         order = len(options) if act.value("position") == "last" else act.value("order")

@@ -17,7 +17,8 @@ _CURRENT = timedelta(days=1)
 def say(key: str, **values: object) -> Lines:
     """A phrase as a paragraph of its own."""
     first, *rest = (sentence[:1].upper() + sentence[1:] for sentence in sentences_of(key, **values))
-    return (Line(first, opens="paragraph"), *map(Line, rest))
+    is_prompt = key.startswith(("ask.", "hint."))
+    return (Line(first, opens="paragraph", is_prompt=is_prompt), *(Line(text, is_prompt=is_prompt) for text in rest))
 
 
 def insist(key: str, **values: object) -> Lines:
@@ -34,8 +35,12 @@ def as_lines(text: str) -> Lines:
     return tuple(Line(sentence, opens="" if n else "paragraph") for n, sentence in enumerate(split_sentences(text)))
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def about_story(story: Story, lines: Lines) -> Lines:
+    return tuple(replace(line, story=story) for line in lines)
+
+
+def listed(items: Sequence[str], last: str = "list.and") -> str:
+    return f" {phrase(last)} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def counted(count: int, thing: str) -> str:
@@ -58,6 +63,12 @@ def age(then: datetime, now: datetime) -> str:
     if now - then >= timedelta(days=1) and (now.date() - then.astimezone(now.tzinfo).date()).days == 1:
         return phrase("age.yesterday")
     return phrase("age.ago", time=duration((now - then).total_seconds()))
+
+
+def day_and_time(then: datetime, now: datetime) -> tuple[str, str]:
+    then = then.astimezone(now.tzinfo)
+    day = f"{then:%A} {then.day} {then:%B}" + (f" {then.year}" if then.year != now.year else "")
+    return day, f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
 
 
 def full_stopped(text: str) -> str:

@@ -39,7 +39,7 @@ class Policy(Protocol):
 
 @dataclass(frozen=True)
 class RulePolicy:
-    sure: float = 0.7
+    sure: float = 0.6
     lost: float = 0.2
     close: float = 0.6  # the runner-up is offered too when it has this share of the leader's chance
 
@@ -52,10 +52,11 @@ class RulePolicy:
 
 
 # A wrong "next" is put right in a word, but a wrong "mute" hides news until it is noticed.
-FOR_CONTROLS = RulePolicy(sure=0.4, lost=0.4)
-# "Nothing on snooker" says what was heard, so it does the work of a question.
+FOR_CONTROLS = RulePolicy(sure=0.35, lost=0.35)
+# "Nothing on snooker" says what was heard, so it does the work of a question. Nor do words fit a headline by chance.
 FOR_NOTHING = RulePolicy(sure=0.4)
-FOR_CHANGES = RulePolicy(sure=0.75, lost=0.3)
+FOR_QUESTIONS = RulePolicy(sure=0.25, lost=0.25)
+FOR_CHANGES = RulePolicy(sure=0.65, lost=0.3)
 
 
 def cell_of(summary: BeliefSummary) -> Cell:

@@ -1,14 +1,18 @@
 """Only what was really played counts as heard."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from newsdial.dialogue.nlg import summary
+from newsdial.dialogue.queries import Visit
 from newsdial.dialogue.reply import Line, Lines, Progress
 from newsdial.dialogue.state import LastReply, State, Track
 from newsdial.news.stories import Story
 
+_MOST_VISITS = 200
 
-def advance(state: State, progress: Progress) -> State:
+
+def advance(state: State, progress: Progress, now: datetime) -> State:
     lines = state.last_reply.reply.lines
     done = {line.story.id for line in lines[: progress.lines] if line.story}
     reached = lines[: progress.lines_reached]
@@ -24,7 +28,16 @@ def advance(state: State, progress: Progress) -> State:
     seconds = progress.seconds + (playing.start if playing else 0.0)
     track = _moved(state.track, state.last_reply.start, progress.lines - state.last_reply.lead, seconds)
     story = _last_story(reached) or state.story
-    return replace(state, track=track, story=story, bookmark=_bookmark(track, state.bookmark))
+    history = state.history
+    for told in dict.fromkeys(line.story for line in reached if not line.is_earlier) if track.kind != "list" else ():
+        history = _visited(history, told, now)
+    return replace(state, track=track, story=story, history=history, bookmark=_bookmark(track, state.bookmark))
+
+
+def _visited(history: tuple[Visit, ...], story: Story | None, now: datetime) -> tuple[Visit, ...]:
+    if story is None or (history and history[0].story == story and history[0].time.date() == now.date()):
+        return history
+    return (Visit(story, now), *(visit for visit in history if visit.story.id != story.id))[:_MOST_VISITS]
 
 
 def owing(state: State, lines: Lines = ()) -> State:

@@ -1,16 +1,25 @@
 """What a request is about, as a query for the newsroom and as words for the listener."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from newsdial.dialogue.nlg import listed, outlet_name
-from newsdial.language import phrase
-from newsdial.news.stories import Query
-from newsdial.slu.acts import Act, ActType, Slot
+from newsdial.language import phrase, phrases
+from newsdial.news.stories import Query, Story
+from newsdial.slu.acts import Act, ActType, Slot, Variety
 
 TOPIC_SLOTS = frozenset({"location", "organization", "person", "product", "event", "topic"})
 _SUBJECT_SLOTS = TOPIC_SLOTS | {"genre"}
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A story that was read beyond its headline."""
+
+    story: Story
+    time: datetime
 
 
 def values(act: Act, names: frozenset[str] | set[str]) -> tuple[str, ...]:
@@ -18,12 +27,12 @@ def values(act: Act, names: frozenset[str] | set[str]) -> tuple[str, ...]:
 
 
 def named(act: Act) -> tuple[str, ...]:
-    """The topics, genres and outlets that an act names."""
-    return values(act, _SUBJECT_SLOTS | {"source"})
+    """The topics, genres, outlets and authors that an act names."""
+    return values(act, _SUBJECT_SLOTS | {"source", "author"})
 
 
 def without(act: Act, *names: str) -> Act:
-    return Act(act.type, tuple(slot for slot in act.slots if slot.name not in names))
+    return replace(act, slots=tuple(slot for slot in act.slots if slot.name not in names))
 
 
 def about(topic: str) -> Act:
@@ -32,7 +41,7 @@ def about(topic: str) -> Act:
 
 def in_context(act: Act, last: Act | None) -> Act:
     """ "And from NPR?" keeps the last request's topic, and "what about Sudan?" keeps its outlet."""
-    if not act.relation or last is None:
+    if act.variety not in (Variety.CONTINUES, Variety.CORRECTS) or last is None:
         return act
     replaced = {slot.name for slot in act.slots}
     if replaced & _SUBJECT_SLOTS:
@@ -49,8 +58,15 @@ def incidental(act: Act) -> tuple[str, ...]:
 
 def query_for(act: Act, now: datetime) -> Query:
     since, until = _period(str(act.value("when")), now)
-    outlet, genre = (str(act.value(name) or "") for name in ("source", "genre"))
-    return Query(values(act, TOPIC_SLOTS), outlet, genre, since, until, values(act, {"exclude"}))
+    outlet, genre, author = (str(act.value(name) or "") for name in ("source", "genre", "author"))
+    topics, exclude = values(act, TOPIC_SLOTS), values(act, {"exclude"})
+    return Query(topics, outlet, genre, since, until, exclude, author, light=act.variety == Variety.LIGHT)
+
+
+def visited(history: Sequence[Visit], act: Act, now: datetime) -> tuple[Story, ...]:
+    """The stories that were read at the time that the act names, if it names one."""
+    since, until = _period(str(act.value("when")), now)
+    return tuple(visit.story for visit in history if (since or visit.time) <= visit.time <= (until or visit.time))
 
 
 def _period(when: str, now: datetime) -> tuple[datetime | None, datetime | None]:
@@ -69,12 +85,18 @@ def _period(when: str, now: datetime) -> tuple[datetime | None, datetime | None]
 
 def describe(act: Act, query: Query) -> str:
     """Such as "sport news on Colombia from the BBC"."""
-    kind = phrase("subject.genre", genre=query.genre) if query.genre else phrase("subject.any")
+    if query.genre:
+        kind = phrases().get(f"subject.{query.genre}") or phrase("subject.genre", genre=query.genre)
+    elif query.light:
+        kind = phrase("subject.light")
+    else:
+        kind = phrase("subject.any" if query.topics else "subject.stories" if query.author else "subject.top")
     parts = {
         "subject.topics": listed(query.topics),
+        "subject.author": query.author,
         "subject.outlet": outlet_name(query.outlet),
         "subject.when": str(act.value("when")) if query.since else "",
         "subject.exclude": listed(query.exclude),
     }
     details = [phrase(key, it=text) for key, text in parts.items() if text]
-    return " ".join([kind if query.topics or query.genre else phrase("subject.top"), *details])
+    return " ".join([kind, *details])

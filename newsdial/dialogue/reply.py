@@ -1,6 +1,6 @@
 """What the dialogue manager hands on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Literal
@@ -21,10 +21,11 @@ class Action(StrEnum):
     EMPTY = auto()  # understood, but there is no such story or source
     ANSWER = auto()
     SET = auto()  # a preference or a bookmark changed
+    ACKNOWLEDGE = auto()  # a word for a remark
     HELP = auto()
     STOP = auto()
     REPROMPT = auto()
-    IGNORE = auto()
+    IGNORE = auto()  # not for a news reader; it may say so
     ERROR = auto()
     GREET = auto()
     GOODBYE = auto()
@@ -49,6 +50,8 @@ class Line:
     letters: bool = False  # to be spoken letter by letter
     recording: Recording | None = None  # played instead of the text
     must_hear: bool = False  # if it is cut off or never played, it opens the next reply
+    is_prompt: bool = False  # a hint or an offer, which is left out when another request follows
+    is_earlier: bool = field(default=False, compare=False)  # it answers an earlier request of the same turn
 
 
 Lines = tuple[Line, ...]
@@ -63,7 +66,8 @@ class Reply:
 
     @property
     def stories(self) -> tuple[Story, ...]:
-        return tuple(dict.fromkeys(line.story for line in self.lines if line.story))
+        """Those of the turn's last request."""
+        return tuple(dict.fromkeys(line.story for line in self.lines if line.story and not line.is_earlier))
 
     @property
     def text(self) -> str:

@@ -5,14 +5,16 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from newsdial.dialogue.belief import Belief
-from newsdial.dialogue.effects import Download, DownloadResult, Effect, FetchArticle
-from newsdial.dialogue.reply import Action, Lines, Progress, Reply
+from newsdial.dialogue.belief import Belief, Evidence
+from newsdial.dialogue.effects import Effect, FetchArticle, Task, TaskResult
+from newsdial.dialogue.queries import Visit
+from newsdial.dialogue.reply import Action, Line, Lines, Progress, Reply
 from newsdial.news.stories import Story
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context
 
 Member = TypeVar("Member")
+QuestionKind = Literal["yes_no", "choice", "spelling"]
 
 
 @dataclass(frozen=True)
@@ -126,20 +128,23 @@ class LastReply:
 
 @dataclass(frozen=True)
 class Wait:
-    """An act that cannot be served until a download is done. It is then served again, as if for the first time."""
+    """An act that cannot be served until a task is done. It is then served again, as if for the first time."""
 
-    download: Download
+    task: Task
     act: Act
     transcript: str
     cut_into: LastReply  # the reply before the request, which may be to go on afterwards
-    result: DownloadResult | None = None
+    result: TaskResult | None = None
+    said: Lines = ()  # the replies to the turn's earlier requests
+    rest: tuple[Evidence, ...] = ()  # its later requests
 
 
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["yes_no", "choice", "spelling"]
+    kind: QuestionKind
     options: tuple[Act, ...] = ()  # what yes means, or each number
     in_doubt: bool = False  # it asks what the listener said, rather than what they would like
+    rest: tuple[Evidence, ...] = ()  # the turn's later requests, which are served once this is answered
 
 
 @dataclass(frozen=True)
@@ -149,6 +154,7 @@ class State:
     # Kept between runs.
     preferences: Preferences = field(default_factory=Preferences)
     heard: frozenset[str] = frozenset()  # story ids
+    history: tuple[Visit, ...] = ()  # latest first
     bookmark: Track | None = None  # the last story, while it is unfinished
     hints: Mapping[str, int] = field(default_factory=dict)  # how often each was given
 
@@ -158,7 +164,9 @@ class State:
     misses: int = 0
     request: Act | None = None
     listing: Listing | None = None
-    story: Story | None = None  # what "it" and "that one" mean
+    offered: tuple[Story, ...] = ()  # the latest headlines, of this list and earlier ones
+    story: Story | None = None  # in focus: what "it" and "that one" mean
+    quoted: Line | None = None  # the last answer, whose names are in focus for as long as its story is
     track: Track | None = None
     last_reply: LastReply = field(default_factory=LastReply)
     halted: bool = False  # by "stop" or "pause"
@@ -178,7 +186,17 @@ class State:
     def context(self) -> Context:
         listing = self.listing
         titles = tuple(listing.stories[index].title for index in listing.page) if listing else ()
-        return Context(self.question.kind if self.question else "", titles)
+        question: QuestionKind | Literal[""] = self.question.kind if self.question else ""
+        if self.story is None:
+            return Context(question, titles)
+        is_list = self.track is not None and self.track.kind == "list"
+        return Context(question, titles, "list" if is_list else "story", f"{self.story.title}. {self.story.summary}")
+
+    @property
+    def has_heard_a_page(self) -> bool:
+        """Whether several headlines have just been read to their end, so that no one story is in focus."""
+        track, listing = self.track, self.listing
+        return bool(track and track.kind == "list" and track.finished and listing and len(listing.page) > 1)
 
     @property
     def interrupted(self) -> bool:

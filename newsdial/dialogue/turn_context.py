@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Protocol, Self
 
-from newsdial.dialogue.effects import AwaitNews, Download, DownloadResult, Effect, FetchArticle, FetchBulletin
+from newsdial.dialogue.effects import AwaitNews, Effect, FetchArticle, FetchBulletin, FetchReader, Task, TaskResult
 from newsdial.dialogue.nlg import say
 from newsdial.dialogue.reply import Action, Lines, Recording, Reply
 from newsdial.dialogue.state import Change, LastReply, Question, State, Track, Wait
@@ -28,6 +28,8 @@ class NewsSource(Protocol):
     @property
     def is_fixed(self) -> bool: ...
     @property
+    def has_reader(self) -> bool: ...
+    @property
     def catalogue(self) -> tuple[str, ...]: ...
     def article(self, story: Story) -> tuple[str, ...] | None: ...
 
@@ -45,7 +47,7 @@ class TurnContext:
     typed: bool = True
     agreed: bool = False  # the act being handled has just been said yes to
     act: Act | None = None  # the one being served
-    result: DownloadResult | None = None  # of the download that it waited for
+    result: TaskResult | None = None  # of the task that it waited for
 
     @property
     def edition(self) -> Edition:
@@ -75,26 +77,29 @@ class TurnContext:
 
     def article(self, story: Story) -> tuple[str, ...] | None:
         """Its paragraphs: none if only the summary can be had, and None if its page must be fetched first."""
-        if self.result and self.result.download == FetchArticle(story):
-            return self.result.article
+        if result := self.result_of(FetchArticle(story)):
+            return result.article
         kept = (saved.article for saved in self.state.preferences.saved if saved.story.id == story.id)
         return next(kept, ()) or self.news.article(story)
+
+    def result_of(self, task: Task) -> TaskResult | None:
+        return self.result if self.result and self.result.task == task else None
 
     def hint(self, name: str) -> tuple[Self, Lines]:
         """A hint, until it has been given often enough."""
         given = self.state.hints.get(name, 0)
-        if given >= _HINT_TIMES:
+        if given >= _HINT_TIMES or not self.settings.hints:
             return self, ()
         return self.with_state(hints={**self.state.hints, name: given + 1}), say(f"hint.{name}")
 
     def tell(self, action: Action, lines: Lines = (), question: Question | None = None) -> State:
         return replace(self.state, last_reply=LastReply(Reply(action, lines)), question=question)
 
-    def wait_for(self, download: Download) -> State:
-        """Puts the act off until the download is done."""
+    def wait_for(self, task: Task) -> State:
+        """Puts the act off until the task is done."""
         assert self.act
-        wait = Wait(download, self.act, self.transcript, self.state.last_reply)
-        return self.with_effect(download).with_state(wait=wait, halted=False).tell(Action.WAIT, waiting_for(download))
+        wait = Wait(task, self.act, self.transcript, self.state.last_reply)
+        return self.with_effect(task).with_state(wait=wait, halted=False).tell(Action.WAIT, waiting_for(task))
 
     def offer(self, action: Action, lines: Lines, act: Act) -> State:
         """Ends on a question to which yes means `act`."""
@@ -116,8 +121,14 @@ class TurnContext:
         return replace(self.state, track=track, last_reply=last_reply, question=None, halted=False)
 
 
-def waiting_for(download: Download) -> Lines:
-    return say({AwaitNews: "wait.news", FetchArticle: "wait.article", FetchBulletin: "wait.bulletin"}[type(download)])
+def waiting_for(task: Task) -> Lines:
+    keys = {
+        AwaitNews: "wait.news",
+        FetchArticle: "wait.article",
+        FetchBulletin: "wait.bulletin",
+        FetchReader: "wait.reader",
+    }
+    return say(keys.get(type(task), "wait.moment"))
 
 
 Handler = Callable[[TurnContext, Act], State]

@@ -8,13 +8,15 @@ from pathlib import Path
 from newsdial.lab.corpora.news import read_all
 from newsdial.lab.corpus import Heard, LabDecoder, Setup
 from newsdial.lab.decoders import train
-from newsdial.slu.act_classifier import ActClassifier
+from newsdial.slu.act_classifier import ActClassifier, delexicalise
+from newsdial.slu.acts import Moment
 from newsdial.slu.decoder import LatticeDecoder
 from newsdial.slu.hvs.chart import ParsedSpan
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names
 from newsdial.slu.model_io import load as load_shipped
 from newsdial.slu.parser import spellings
+from newsdial.slu.tagger import Segmentation
 from newsdial.text import Words
 
 # What a decoder is shown in place of a name, which may be newer than its training.
@@ -43,13 +45,16 @@ class LabParser:
     def forget(self) -> None:
         """Nothing that it keeps depends on today's names."""
 
-    def frames(self, words: Words) -> tuple[dict[str, float], float]:
-        acts = self._decode(tuple(span.symbol for span in self._shown(words))).acts
-        return {frame: chance for (frame,), chance in acts.items()}, self._classifier.classify(
-            words, self._values.names
-        )[1]
+    def segmentations(self, words: Words, moment: Moment, thorough: bool) -> Sequence[tuple[Segmentation, float]]:
+        """These decoders find one act in an utterance."""
+        return [((words,), 1.0)]
 
-    def parse(self, words: Words, frame: str) -> Sequence[ParsedSpan]:
+    def frames(self, words: Words, moment: Moment, thorough: bool) -> tuple[dict[str, float], float]:
+        acts = self._decode(tuple(span.symbol for span in self._shown(words))).acts
+        _, whole = self._classifier.classify(words, delexicalise(words, self._values.names), moment)
+        return {frame: chance for (frame,), chance in acts.items()}, whole
+
+    def parse(self, words: Words, frame: str, thorough: bool) -> Sequence[ParsedSpan]:
         shown = self._shown(words)
         symbols, steps = tuple(span.symbol for span in shown), []
         for slot, value in sorted(self._decode(symbols).best_pairs):

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,20 +10,27 @@ from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 
 import numpy as np
+from rapidfuzz.fuzz import token_set_ratio
+from rapidfuzz.process import extractOne
 
 from newsdial.errors import Problem
 from newsdial.names import Name, known_names
-from newsdial.news.entities.gazetteer import key
+from newsdial.news.entities.gazetteer import Key, key
+from newsdial.news.entities.mentions import NameFinder, spelled_out
 from newsdial.news.events import ranking
-from newsdial.news.qa.answers import Answers
+from newsdial.news.qa.reader import Reader
+from newsdial.news.qa.retrieval import Passage, retrieve
+from newsdial.news.search import resemblance
 from newsdial.news.search.genres import genre_called
 from newsdial.news.search.query_terms import QueryParser
 from newsdial.news.search.relevance import RelevanceScorer, choose
 from newsdial.news.search.story_index import Mask, Rows, StoryIndex
-from newsdial.news.stories import Found, Query, Quote, Story
+from newsdial.news.search.terms import FUNCTION_WORDS, term, terms
+from newsdial.news.stories import Answer, Found, Inquiry, Query, Story
 
 # Set by hand; benchmarks.search shows the effect.
 _PROMINENCE_WEIGHT = 0.5  # among stories that are squarely about a topic, the bigger news comes first
+_COLUMN_WEIGHT = 10  # a column counts for so many more reports, in saying who writes here
 
 
 class Edition:
@@ -39,11 +46,22 @@ class Edition:
         if self._index.select("SELECT 1 FROM story_vectors LIMIT 1"):
             threading.Thread(target=self._warm, name="warm-search").start()
 
+    @property
+    def stories(self) -> tuple[Story, ...]:
+        return self._stories(np.arange(len(self._index)))
+
     def search(self, query: Query, limit: int = 60) -> Found:
         index, now = self._index, self._now()
         chosen, prominence = self._filtered(query), ranking.prominence(index, now)
+        if query.light:
+            is_light, cheer = resemblance.cheerful(index, self._scorer)
+            chosen &= is_light
+            if not query.topics:
+                return Found(
+                    self._stories(ranking.one_of_each_event(index, ranking.recent(index, now, chosen), cheer)[:limit])
+                )
         if not query.topics:
-            current = chosen if query.since or query.until else ranking.recent(index, now, chosen)
+            current = chosen if query.since or query.until or query.author else ranking.recent(index, now, chosen)
             return Found(self._stories(ranking.front_page(index, current, prominence)[:limit]))
         found = self._scorer.relevance(query.topics, within=chosen)
         score = (
@@ -68,9 +86,75 @@ class Edition:
         row = self._index.row_of.get(story.id)
         return row is not None and bool(self._meeting(topic)[row])
 
-    def answer(self, question: str, prefer: Story | None, article: Sequence[str] = ()) -> Quote | None:
-        """The sentence that answers the question. `article` is the text of the story that is being read, `prefer`."""
-        return Answers(self._index, self._scorer, prefer, article).to(question)
+    def story(self, story_id: str) -> Story | None:
+        return self._index.story(row) if (row := self._index.row_of.get(story_id)) is not None else None
+
+    def coverage(self, story: Story) -> tuple[Story, ...]:
+        """The other reports of its event, and then others that tell of the same running story."""
+        if (row := self._index.row_of.get(story.id)) is None:
+            return ()
+        return tuple(
+            dict.fromkeys(self.reports(story) + self._stories(resemblance.like(self._index, self._scorer, row)))
+        )
+
+    def described(self, topics: Sequence[str], among: Sequence[Story] | None = None) -> Story | None:
+        """The story that a loose description clearly fits: one of some, or by default any."""
+        index = self._index
+        rows = None if among is None else np.array([index.row_of[s.id] for s in among if s.id in index.row_of], np.intp)
+        row = resemblance.described(index, self._scorer, topics, rows)
+        return None if row is None else index.story(row)
+
+    def answer(self, inquiry: Inquiry, reader: Reader) -> Answer:
+        return reader.answer(inquiry, self.passages(inquiry))
+
+    def passages(self, inquiry: Inquiry) -> list[Passage]:
+        return retrieve(self._index, self._scorer, inquiry, self.coverage(inquiry.story) if inquiry.story else ())
+
+    def names_in(self, text: str) -> list[Name]:
+        return [name for name in self._finder.names_in(text) if name.value not in self.outlets]
+
+    def subject_of(self, story: Story) -> str:
+        """A name and a word of its headline, by which later reports of it can be found."""
+        name = next(iter(self.names_in(story.title)), None)
+        taken = {word for named in self.names_in(story.title) for form in named.forms for word in key(form)}
+        plain = [
+            word for word in key(story.title) if word not in taken and word not in FUNCTION_WORDS and word.isalpha()
+        ]
+        reports = [set(terms(f"{report.title} {report.summary}".lower())) for report in (story, *self.coverage(story))]
+        embeddings, row = self._scorer.embeddings(), self._index.row_of.get(story.id)
+
+        def worth(word: str) -> float:
+            closeness = embeddings.closeness(word)[row] if embeddings and row is not None else len(word) / 100
+            return float(closeness + sum(term(word) in report for report in reports) / len(reports))
+
+        best = sorted(plain, key=worth, reverse=True)[: 1 if name else 2]
+        return " ".join([*([name.value] if name else []), *(word for word in dict.fromkeys(plain) if word in best)])
+
+    def spelled_out(self, letters: str, story: Story | None) -> str:
+        """What an abbreviation stands for, if the reports of the story write it out."""
+        reports = (story, *self.coverage(story)) if story else ()
+        return spelled_out(letters, (report.summary for report in reports))
+
+    def sections(self, outlet: str = "") -> tuple[str, ...]:
+        """The genres that have stories, fullest first."""
+        chosen = self._filtered(Query(outlet=outlet))
+        counts = Counter(
+            {genre.value: (chosen & self._index.in_genre(genre.value)).sum() for genre in known_names("GENRE")}
+        )
+        return tuple(genre for genre, count in counts.most_common() if count)
+
+    def authors(self, query: Query) -> tuple[str, ...]:
+        """Columnists first, and then by their number of stories."""
+        weights = self._filtered(query) * (1 + _COLUMN_WEIGHT * self._index.in_genre("opinion"))
+        counts = Counter({author: weights[rows].sum() for author, rows in self._by_author.items()})
+        return tuple(author for author, count in counts.most_common() if count)
+
+    def author_called(self, said: str, loosely: bool) -> str:
+        """The author with this name or, `loosely`, with this surname or one much like it."""
+        if (known := self._authors_by_key.get(key(said))) or not loosely:
+            return known or ""
+        match = extractOne(said, list(self._by_author), scorer=token_set_ratio, processor=str.lower, score_cutoff=85)
+        return match[0] if match else ""
 
     def newest(self, outlet: str = "") -> datetime | None:
         """When the latest story was published, even if it is too old to be offered."""
@@ -82,6 +166,22 @@ class Edition:
     @cached_property
     def _scorer(self) -> RelevanceScorer:
         return RelevanceScorer(self._index, QueryParser(self.names))
+
+    @cached_property
+    def _finder(self) -> NameFinder:
+        return NameFinder(self.names)
+
+    @cached_property
+    def _by_author(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, byline in enumerate(self._index.bylines):
+            for author in filter(None, byline.split(", ")):
+                rows[author].append(row)
+        return dict(rows)
+
+    @cached_property
+    def _authors_by_key(self) -> dict[Key, str]:
+        return {key(author): author for author in self._by_author}
 
     @cached_property
     def _events(self) -> dict[int, list[int]]:
@@ -109,6 +209,8 @@ class Edition:
             chosen &= ranking.believably_dated(index, self._now())
             chosen &= index.published >= (query.since.timestamp() if query.since else -np.inf)
             chosen &= index.published <= (query.until.timestamp() if query.until else np.inf)
+        if query.author:
+            chosen &= np.isin(np.arange(len(index)), self._by_author.get(query.author, []))
         for topic in query.exclude:
             chosen &= ~self._meeting(topic)
         return chosen

@@ -16,6 +16,7 @@ from newsdial.news.ingest.adhoc_feeds import named_feeds, run_store, run_stores,
 from newsdial.news.ingest.articles import Articles
 from newsdial.news.ingest.scheduler import RefreshScheduler
 from newsdial.news.ingest.worker_process import WorkerProcess
+from newsdial.news.qa import reader
 from newsdial.news.store import RecoveringStore, subscribed_store
 from newsdial.news.stories import Story
 from newsdial.news.subscriptions import Subscriptions
@@ -40,6 +41,7 @@ class Newsroom:
         path = run_store(home, feeds, now()) if self.is_fixed else subscribed_store(home)
         self._stored = stack.enter_context(closing(RecoveringStore(path, self.notices.add)))
         self._worker = stack.enter_context(closing(WorkerProcess()))
+        self._installer = stack.enter_context(closing(WorkerProcess()))  # a long download must not keep it from closing
         self._articles = Articles(self._stored, self._worker, self._online)
         self.recordings = stack.enter_context(closing(bulletins.Recordings(home / "bulletins")))
         carried = self._subscriptions.feeds if self._subscriptions else lambda: fixed
@@ -72,6 +74,14 @@ class Newsroom:
     def catalogue(self) -> tuple[str, ...]:
         return tuple(catalogue())
 
+    @property
+    def has_reader(self) -> bool:
+        return reader.is_installed()
+
+    def fetch_reader(self) -> None:
+        list(self._installer.run(reader.install))
+        self._installer.rest()
+
     def wait_for_news(self, seconds: float, cancelled: threading.Event | None = None) -> None:
         """Returns at once, unless the news is overdue."""
         self._scheduler.wait(seconds, cancelled or threading.Event())
@@ -98,6 +108,7 @@ class Newsroom:
     def stop_fetching(self) -> None:
         """For good. An article that is being extracted comes back empty at once."""
         self._worker.close()
+        self._installer.close()
 
     def forget_fetched(self) -> None:
         """Deletes every page and recording in the home, as they show what was chosen. The sample has none."""

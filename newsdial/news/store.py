@@ -62,12 +62,11 @@ INSERT INTO revision VALUES (0);
 
 # An article from a story's page shows what the listener chose, and one from a feed does not. Version 1 did not tell
 # them apart, so its articles count as pages until the feeds have been read again.
-_PAGES = """
-ALTER TABLE articles ADD COLUMN from_page INTEGER NOT NULL DEFAULT 1;
-UPDATE feeds SET etag = '', modified = '', digest = ''
-"""
+_READ_AGAIN = "UPDATE feeds SET etag = '', modified = '', digest = ''"
+_PAGES = f"ALTER TABLE articles ADD COLUMN from_page INTEGER NOT NULL DEFAULT 1; {_READ_AGAIN}"
+_BYLINES = f"ALTER TABLE stories ADD COLUMN byline TEXT NOT NULL DEFAULT ''; {_READ_AGAIN}"
 
-MIGRATIONS = (_TABLES + indexing.SCHEMA, _PAGES)
+MIGRATIONS = (_TABLES + indexing.SCHEMA, _PAGES, _BYLINES)
 
 
 KEPT_DAYS = 14
@@ -214,17 +213,17 @@ class NewsStore:
         return int(self._select("SELECT number FROM feeds WHERE address = ?", (health.address,))[0][0])
 
     def _save_item(self, item: Item, now: datetime) -> None:
-        query = "SELECT title, summary, outlet, dated, published FROM stories WHERE id = ?"
+        query = "SELECT title, summary, outlet, dated, byline, published FROM stories WHERE id = ?"
         old = next(iter(self._select(query, (item.id,))), None)
-        published, dated = _dating(item, now, (old[4], bool(old[3])) if old else None)
-        words = (item.title, item.summary or (old[1] if old else ""), item.outlet, dated)
-        if old and old[:4] == words:
+        published, dated = _dating(item, now, (old[5], bool(old[3])) if old else None)
+        words = (item.title, item.summary or (old[1] if old else ""), item.outlet, dated, item.byline)
+        if old and old[:5] == words:
             self.db.execute("UPDATE stories SET published = ? WHERE id = ?", (published, item.id))
         else:
             self.db.execute("DELETE FROM stories WHERE id = ?", (item.id,))
             self.db.execute(
-                """INSERT INTO stories (title, summary, outlet, dated, id, link, published, categories, audio)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                """INSERT INTO stories (title, summary, outlet, dated, byline, id, link, published, categories, audio)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 (*words, item.id, item.link, published, "\n".join(item.categories), item.audio),
             )
         if item.article:

@@ -15,6 +15,7 @@ class Story:
     outlet: str  # its everyday name
     published: datetime  # when it was first seen, if the feed gave no believable date
     dated: bool = True
+    byline: str = ""
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Query:
     since: datetime | None = None
     until: datetime | None = None
     exclude: tuple[str, ...] = ()  # topics, genres and outlets
+    author: str = ""
+    light: bool = False  # the most cheerful first, and nothing grim
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,21 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Quote:
-    sentence: str
-    story: Story
+class Inquiry:
+    """A question of fact, and what the listener had in mind."""
+
+    question: str
+    story: Story | None = None  # in focus
+    nearby: tuple[Story, ...] = ()  # the headlines just heard
+    article: tuple[str, ...] = ()  # of the story in focus, if the caller has it
+    mentioning: str = ""  # a name that the answer must hold
+
+
+@dataclass(frozen=True)
+class Answer:
+    sentence: str = ""  # empty if the reports do not say
+    story: Story | None = None  # that it is from, or else that the question is about
+    span: str = ""  # the words in it that answer
 
 
 @dataclass(frozen=True)
@@ -63,6 +78,7 @@ class Item:
     categories: tuple[str, ...] = ()
     article: tuple[str, ...] = ()  # paragraphs, if the feed carries the whole text
     audio: str = ""
+    byline: str = ""
 
 
 @dataclass(frozen=True)

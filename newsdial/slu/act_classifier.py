@@ -1,4 +1,4 @@
-"""A small neural act classifier. The HVS model sees a bag of words in each state; this sees their order too."""
+"""The act classifier. The HVS model sees a bag of words in each state; this sees their order, meaning and moment."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -7,32 +7,35 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from newsdial.encoder import load_encoder
+from newsdial.slu.acts import Moment
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import END, START, UNKNOWN
 from newsdial.slu.lexical_classes import ENTITIES
+from newsdial.slu.network import Network, Weights, packed_index, sigmoid, softmax, unpacked_index
 from newsdial.text import Words
 
-Weights = NDArray[np.float32]
+VECTOR_SCALE = np.float32(2)
 _GROUP = dict.fromkeys(ENTITIES, "NAME")
 _ENDINGS = (("'s", ""), ("s", ""), ("ing", ""), ("ing", "e"), ("ed", ""), ("ed", "e"), ("ly", ""))
 
 
-def delexicalise(words: Words, names: Callable[[Words], list[Span]]) -> Words:
-    """The words with the longest values, from the right, replaced by their classes."""
+def delexicalise(words: Words, names: Callable[[Words], list[Span]], keeps_length: bool = False) -> Words:
+    """The words with the longest values, from the right, replaced by their classes: once, or once for each word."""
     symbols: list[str] = []
     while words:
         spans = [span for span in names(words) if span.symbol != "POSITION"]
         span = min(spans, key=lambda span: (span.start, -span.probability), default=None)
-        symbols.append(_GROUP.get(span.symbol, span.symbol) if span else words[-1])
+        length = span.end - span.start if span and keeps_length else 1
+        symbols += [_GROUP.get(span.symbol, span.symbol) if span else words[-1]] * length
         words = words[: span.start if span else -1]
     return tuple(reversed(symbols))
 
 
-def features(words: Words, symbols: Words, known: Collection[str]) -> set[str]:
-    """Words, neighbours and next-but-one neighbours, both as said and as classes, and the length."""
-    found = {f"#{min(len(symbols), 6 + len(symbols) // 4, 11)}"}
+def features(words: Words, symbols: Words, moment: Moment, known: Collection[str]) -> set[str]:
+    """Words, neighbours and next-but-one neighbours, both as said and as classes, the length and the moment."""
+    found = {f"#{min(len(symbols), 6 + len(symbols) // 4, 11)}", *(f"@{state}" for state in moment)}
     for sequence in {words, symbols}:
         padded = [START, *(nearest(word, known) for word in sequence), END]
         found.update(padded[1:-1], map(" ".join, pairwise(padded)))
@@ -51,36 +54,32 @@ def nearest(word: str, known: Collection[str]) -> str:
 @dataclass(frozen=True, eq=False)
 class ActClassifier:
     frames: list[str]
-    index: dict[str, int]  # of each feature's row in `embedding`
-    embedding: Weights  # [feature, hidden]
-    output: Weights  # [hidden, frame], and one more column for whether the speaker has finished
+    index: dict[str, int]  # of the features
+    by_words: Network  # a score for each frame, and one more for whether the speaker has finished
+    by_meaning: Network | None  # the same frames from the sentence's vector, if there was an encoder to train with
 
-    def classify(self, words: Words, names: Callable[[Words], list[Span]]) -> tuple[dict[str, float], float]:
+    def classify(self, words: Words, symbols: Words, moment: Moment) -> tuple[dict[str, float], float]:
         """The probability of each frame, and the chance that the words are a whole utterance."""
-        found = features(words, delexicalise(words, names), self.index)
-        rows = sorted(self.index[feature] for feature in found if feature in self.index)
-        frames, whole = probabilities(np.maximum(self.embedding[rows].sum(axis=0) / len(rows) ** 0.5, 0) @ self.output)
-        return dict(zip(self.frames, frames.tolist(), strict=True)), float(whole)
+        scores = self.by_words.of_bag(features(words, symbols, moment, self.index), self.index)
+        return self._named(softmax(scores[:-1])), float(sigmoid(scores[-1]))
+
+    def paraphrases(self, words: Words) -> dict[str, float]:
+        """The probability of each frame by meaning alone, which knows words that training never had. May be empty."""
+        encoder = load_encoder() if self.by_meaning else None
+        if not (encoder and self.by_meaning):
+            return {}
+        return self._named(softmax(self.by_meaning.of_vector(encoder.vector(" ".join(words)) * VECTOR_SCALE)))
+
+    def _named(self, chances: Weights) -> dict[str, float]:
+        return dict(zip(self.frames, chances.tolist(), strict=True))
 
     def save(self, path: Path) -> None:
-        step = np.abs(self.embedding).max() / 127
-        np.savez_compressed(
-            path,
-            frames=self.frames,
-            features=np.frombuffer("\n".join(self.index).encode(), np.uint8),
-            embedding=np.round(self.embedding / step).astype(np.int8),
-            step=step,
-            output=self.output,
-        )
+        networks = self.by_words.packed("words") | (self.by_meaning.packed("meaning") if self.by_meaning else {})
+        np.savez_compressed(path, frames=self.frames, features=packed_index(self.index), **networks)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            index = {name: row for row, name in enumerate(saved["features"].tobytes().decode().split("\n"))}
-            return cls(saved["frames"].tolist(), index, saved["embedding"] * saved["step"], saved["output"])
-
-
-def probabilities(scores: Weights) -> tuple[Weights, Weights]:
-    """A softmax over all scores but the last, and a sigmoid of that."""
-    odds = np.exp(scores[..., :-1] - scores[..., :-1].max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True), (1 + np.tanh(scores[..., -1] / 2)) / 2
+            by_words = Network.unpacked(saved, "words")
+            by_meaning = Network.unpacked(saved, "meaning") if "meaning_step" in saved else None
+            return cls(saved["frames"].tolist(), unpacked_index(saved["features"]), by_words, by_meaning)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Literal, Protocol
 
 from newsdial.asr.hypotheses import Recognition
@@ -71,10 +71,71 @@ class ActType(StrEnum):
     OTHER_VOICE = "OTHER_VOICE"
     SLEEP_TIMER = "SLEEP_TIMER"
     GOODBYE = "GOODBYE"
-    NONE = "NONE"  # not meant for a news reader
+    UPDATE = "UPDATE"
+    WHO_WROTE = "WHO_WROTE"
+    COPY_LINK = "COPY_LINK"
+    OPEN_LINK = "OPEN_LINK"
+    TO_END = "TO_END"
+    FIND = "FIND"
+    COUNT = "COUNT"
+    FOLLOWED_NEWS = "FOLLOWED_NEWS"
+    LIST_SECTIONS = "LIST_SECTIONS"
+    LIST_AUTHORS = "LIST_AUTHORS"
+    LIST_HEARD = "LIST_HEARD"
+    SET_VOLUME = "SET_VOLUME"
+    SET_LIST_LENGTH = "SET_LIST_LENGTH"
+    HINTS_OFF = "HINTS_OFF"
+    HINTS_ON = "HINTS_ON"
+    SHOW_SETTINGS = "SHOW_SETTINGS"
+    NONE = "NONE"  # nothing that a news reader can do
+
+
+class Variety(StrEnum):
+    """A finer kind of act. A frame, such as LISTNEWS.continues, is an act with its variety."""
+
+    PLAIN = ""
+    BARE = auto()  # only a subject
+    CONTINUES = auto()  # "what about Sudan?"
+    CORRECTS = auto()  # "no, I said Malawi"
+    FOCUS = auto()  # "anything else on him?"
+    LIGHT = auto()  # "something cheerful"
+    HEARD = auto()  # "the one I heard yesterday"
+    HEADLINES = auto()  # and no summaries
+    # Of ASK.
+    WHO = auto()
+    MEANING = auto()
+    TRUE = auto()
+    JUDGE = auto()  # asks for an opinion
+    # Of HELP and HELLO.
+    KEYS = auto()
+    ABOUT = auto()
+    HOW = auto()
+    # Of NONE: words that ask for nothing,
+    TALK = auto()  # to someone else
+    NOISE = auto()
+    REMARK = auto()
+    SAD = auto()
+    GLAD = auto()
+    # and requests for other things.
+    EMERGENCY = auto()
+    TIME = auto()
+    WEATHER = auto()
+    MUSIC = auto()
+    HOME = auto()
+    MESSAGES = auto()
+    DIARY = auto()
+    LISTS = auto()
+    FOOD = auto()
+    TRAVEL = auto()
+    SUMS = auto()
+    LANGUAGE = auto()
+    FACTS = auto()
+    ERRAND = auto()
 
 
 NEWS_REQUESTS = frozenset({ActType.LISTNEWS, ActType.READNEWS, ActType.ASK})
+REACTIONS = frozenset({Variety.SAD, Variety.GLAD})
+_UNADDRESSED = frozenset({Variety.PLAIN, Variety.TALK, Variety.NOISE, Variety.REMARK})
 
 
 @dataclass(frozen=True)
@@ -90,8 +151,12 @@ class Act:
 
     type: ActType
     slots: tuple[Slot, ...] = ()
-    # "What about Sudan?" continues the last request, and "no, I said Malawi" corrects it.
-    relation: Literal["", "continues", "corrects"] = ""
+    variety: Variety = Variety.PLAIN
+    words: str = field(default="", compare=False)  # the part of the turn that says it
+
+    @property
+    def needs_no_reply(self) -> bool:
+        return self.type == ActType.NONE and self.variety in _UNADDRESSED
 
     def value(self, name: str) -> str | int | None:
         return next((slot.value for slot in self.slots if slot.name == name), None)
@@ -108,21 +173,34 @@ class ScoredAct:
     act: Act
     probability: float
     annotation: str = ""
-    parse: tuple[Tagged, ...] = ()
+    parse: tuple[Tagged, ...] = ()  # of its own part
+
+
+Readings = tuple[ScoredAct, ...]  # of one request: best first and never empty, and summing to at most 1
 
 
 @dataclass(frozen=True)
 class SluResult:
     transcript: str
-    readings: tuple[ScoredAct, ...]  # best first and never empty; the probabilities sum to at most 1
+    readings: Readings  # of the turn's last request
     completeness: float = 1.0  # the chance that the speaker has finished, judged by the words
+    earlier: tuple[Readings, ...] = ()  # the requests before that, in order
+    greets: bool = False  # a hello came with them
+    parse: tuple[Tagged, ...] = ()  # of the whole turn, remarks and all
 
     @property
     def best(self) -> ScoredAct:
         return self.readings[0]
 
+    @property
+    def annotation(self) -> str:
+        return " ".join(readings[0].annotation for readings in (*self.earlier, self.readings))
+
     def chance_of(self, act_type: ActType) -> float:
         return sum(reading.probability for reading in self.readings if reading.act.type == act_type)
+
+
+Moment = tuple[str, ...]  # where the dialogue stands: start, list or story, and then any question that is open
 
 
 @dataclass(frozen=True)
@@ -131,6 +209,12 @@ class Context:
 
     question: Literal["", "yes_no", "choice", "spelling"] = ""
     titles: tuple[str, ...] = ()  # the headlines on offer
+    heard: Literal["", "list", "story"] = ""  # what was last read out
+    story: str = ""  # the title and summary of the story in focus
+
+    @property
+    def moment(self) -> Moment:
+        return tuple(filter(None, (self.heard or "start", self.question)))
 
 
 class Decoder(Protocol):

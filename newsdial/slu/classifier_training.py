@@ -1,71 +1,115 @@
-"""Fits the act classifier to the sampled sentences, roughened so that it cannot lean on any one word."""
+"""Fits the act classifier and the word tagger to sampled sentences, roughened so no one word is relied on."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from newsdial.slu.act_classifier import ActClassifier, Weights, features, nearest, probabilities
-from newsdial.slu.acts import ActType
+from newsdial.encoder import WIDTH, load_encoder
+from newsdial.slu.act_classifier import VECTOR_SCALE, ActClassifier, features, nearest
+from newsdial.slu.acts import ActType, Moment
+from newsdial.slu.grammar.phrasings import act_of
+from newsdial.slu.grammar.sampling import SampledTurn
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, Indices
+from newsdial.slu.lexical_classes import words_in_file
+from newsdial.slu.network import Network, Weights, bags, fit, sigmoid, softmax, vectors
+from newsdial.slu.tagger import TaggedPart
 from newsdial.text import Words
 
 # Set by hand; benchmarks.language shows the effect.
-HIDDEN, EPOCHS, BATCH, RATE = 64, 4, 256, 0.15
-MIN_COUNT = 10  # of a pair of words; single words are all kept
+HIDDEN, EPOCHS = 96, 4
+MEANING_HIDDEN, MEANING_EPOCHS, MEANING_DROPOUT = 256, 12, 0.15
+MIN_COUNT = 8  # of a pair of words; single words are all kept
 ROUGHENED, CUT_SHORT = 0.4, 0.2  # shares of the sentences
 PAIR_DROPOUT, DOUBT = 0.4, 0.02
+ANY_MOMENT = 0.3  # the share of sentences that are given any moment, since anything can be said at any time
 NO_FRAME = -1
 
-_Label = tuple[int, bool]  # the frame, and whether the speaker has finished
+_LINKS: tuple[Words, ...] = ((), (), (), ("and",), ("and",), ("and", "then"), ("then",))
+_SHORT = 4  # words; half of the joined turns are of commands this short, which give the fewest clues
+_NEVER_JOINED = ("NONE.talk", "NONE.noise", "LISTNEWS.bare")
+_CALLS: tuple[Words, ...] = ((UNKNOWN,), ("um", UNKNOWN), ("hey", UNKNOWN), ("ok", UNKNOWN))
 
 
-@dataclass(frozen=True)
-class _Case:
-    rows: Indices
-    label: _Label
+class _Case(NamedTuple):
+    words: Words
+    moment: Moment
+    frame: int
+    is_finished: bool
 
 
 def train_classifier(
-    examples: Sequence[Example], known: Collection[str], delexicalise: Callable[[Words], Words], seed: int
+    phrased: Sequence[Example],
+    turns: Sequence[SampledTurn],
+    for_meaning: Sequence[Example],
+    known: Collection[str],
+    delexicalise: Callable[[Words], Words],
 ) -> ActClassifier:
-    frames = sorted({example.annotation.name for example in examples})
+    random = Random(0)
+    examples = list(_with_moments(phrased, turns, random))
+    frames = sorted({example.annotation.name for example in (*(example for example, _ in examples), *for_meaning)})
 
     def ending(words: Words) -> Words:
-        return tuple(nearest(symbol, known) for symbol in delexicalise(words)[-3:])
+        return tuple(nearest(symbol, known) for symbol in delexicalise(words)[-3 if len(words) < 4 else -2 :])
 
-    sentences = _sentences(examples, frames, ending, Random(seed))
-    described = [(features(words, delexicalise(words), known), label) for words, label in sentences]
-    counts = Counter(feature for found, _ in described for feature in found)
-    kept = sorted(feature for feature, count in counts.items() if count >= MIN_COUNT or " " not in feature)
-    index = {feature: row for row, feature in enumerate(kept)}
-    cases = [_Case(np.array(sorted(index[f] for f in found if f in index)), label) for found, label in described]
-    network = _Trainer(np.array([" " in feature for feature in kept]), len(frames), np.random.default_rng(seed))
-    network.fit(cases)
-    return ActClassifier(frames, index, network.embedding, network.output)
+    cases = list(_cases(examples, set(phrased), frames, ending, random))
+    described = [features(case.words, delexicalise(case.words), case.moment, known) for case in cases]
+    index, inputs = bags(described, MIN_COUNT, PAIR_DROPOUT)
+    wanted, finished = np.array([(case.frame, case.is_finished) for case in cases]).T
+
+    def error(scores: Weights, batch: Indices) -> Weights:
+        whole = sigmoid(scores[:, -1]) - (finished[batch] > 0)
+        return np.column_stack([_frame_error(scores[:, :-1], wanted[batch]), whole])
+
+    by_words = fit((len(index), HIDDEN, len(frames) + 1), len(cases), inputs, error, EPOCHS)
+    return ActClassifier(frames, index, by_words, _by_meaning(for_meaning, frames))
 
 
-def _sentences(
-    examples: Sequence[Example], frames: list[str], ending: Callable[[Words], Words], random: Random
-) -> Iterator[tuple[Words, _Label]]:
+def _with_moments(
+    phrased: Sequence[Example], turns: Sequence[SampledTurn], random: Random
+) -> Iterator[tuple[Example, Moment]]:
+    """A phrasing has no moment of its own, so it borrows one from a turn with the same frame."""
+    said = [(part, turn.moment) for turn in turns for part in turn.parts]
+    moments = defaultdict(list)
+    for part, moment in said:
+        moments[part.annotation.name].append(moment)
+    everywhere = [moment for _, moment in said] or [()]
+    borrowed = [(example, random.choice(moments.get(example.annotation.name, everywhere))) for example in phrased]
+    for example, moment in (*said, *borrowed):
+        yield example, random.choice(everywhere) if random.random() < ANY_MOMENT else moment
+
+
+def _cases(
+    examples: Sequence[tuple[Example, Moment]],
+    phrased: set[Example],
+    frames: list[str],
+    ending: Callable[[Words], Words],
+    random: Random,
+) -> Iterator[_Case]:
     """The examples, and beginnings of them that do not end as any request does."""
-    endings = {ending(e.words) for e in examples if not e.annotation.name.startswith(ActType.NONE)}
-    for example in examples:
+    endings = {ending(e.words) for e, _ in examples if not e.annotation.name.startswith(ActType.NONE)}
+    idle = words_in_file("function-words.txt")
+    for example, moment in examples:
         words, frame = example.words, example.annotation.name
         if len(words) > 2 and random.random() < ROUGHENED:
             # Talk between people may hold any word of a request.
             for _ in range(1 + len(words) // 5 * (frame == "NONE.talk")):
-                words = _roughen(words, random.choice(random.choice(examples).words), random)
+                words = _roughen(words, random.choice(random.choice(examples)[0].words), random)
         # A stray "um" or "the" is NONE if nothing follows, but something may well follow.
-        yield words, (frames.index(frame), frame != "NONE.noise")
+        yield _Case(words, moment, frames.index(frame), frame != "NONE.noise")
         if len(example.words) > 1 and random.random() < CUT_SHORT:
             beginning = example.words[: random.randrange(1, len(example.words))]
-            if ending(beginning) not in endings:
-                yield beginning, (NO_FRAME, False)
+            # Free talk can stop after almost any word of substance.
+            is_open = beginning[-1] in idle or (example in phrased and beginning[-1] not in _valued(example))
+            if is_open and ending(beginning) not in endings:
+                yield _Case(beginning, moment, NO_FRAME, False)
+
+
+def _valued(example: Example) -> set[str]:
+    return {word for _, concept in example.annotation.flatten() for word in concept.value}
 
 
 def _roughen(words: Words, stray: str, random: Random) -> Words:
@@ -76,45 +120,40 @@ def _roughen(words: Words, stray: str, random: Random) -> Words:
     return (*words[:at], *random.choice(slips), *words[at + 1 :])
 
 
-class _Trainer:
-    """One hidden layer over a bag of features, by Adagrad on the cross-entropy."""
-
-    def __init__(self, is_pair: NDArray[np.bool_], frames: int, random: np.random.Generator) -> None:
-        self._is_pair, self._random = is_pair, random
-        self.embedding: Weights = random.standard_normal((len(is_pair), HIDDEN), np.float32) / np.float32(100)
-        self.output: Weights = random.standard_normal((HIDDEN, frames + 1), np.float32) / np.float32(10)
-        self._embedding_squares = np.full((len(is_pair), 1), 1e-2, np.float32)
-        self._output_squares = np.full_like(self.output, 1e-2)
-
-    def fit(self, cases: list[_Case]) -> None:
-        for _ in range(EPOCHS):
-            for batch in np.array_split(self._random.permutation(len(cases)), len(cases) // BATCH + 1):
-                self._step([cases[number] for number in batch])
-
-    def _step(self, cases: list[_Case]) -> None:
-        rows, inputs = self._inputs(cases)
-        hidden = np.maximum(inputs @ self.embedding[rows], 0)
-        error = _error(hidden @ self.output, *np.array([case.label for case in cases]).T)
-        for_output, for_embedding = hidden.T @ error, inputs.T @ (error @ self.output.T * (hidden > 0))
-        self._output_squares += for_output**2
-        self._embedding_squares[rows] += (for_embedding**2).mean(axis=1, keepdims=True)
-        self.output -= RATE * for_output / np.sqrt(self._output_squares)
-        self.embedding[rows] -= RATE * for_embedding / np.sqrt(self._embedding_squares[rows])
-
-    def _inputs(self, cases: list[_Case]) -> tuple[Indices, Weights]:
-        """The features in use, and who has which. Pairs are often hidden, as new sentences have new pairs."""
-        present = np.concatenate([case.rows for case in cases])
-        owner = np.repeat(np.arange(len(cases)), [len(case.rows) for case in cases])
-        dropout = np.where(self._is_pair[present], self._random.random(len(cases))[owner] * PAIR_DROPOUT * 2, 0)
-        rows, column = np.unique(present, return_inverse=True)
-        inputs = np.zeros((len(cases), len(rows)), np.float32)
-        inputs[owner, column] = self._random.random(len(present)) >= dropout
-        return rows, inputs / np.sqrt(inputs.sum(axis=1, keepdims=True))
+def _by_meaning(examples: Sequence[Example], frames: list[str]) -> Network | None:
+    if (encoder := load_encoder()) is None:
+        return None
+    texts = (" ".join(example.words) for example in examples)
+    inputs = vectors(np.array([encoder.vector(text) for text in texts]) * VECTOR_SCALE, MEANING_DROPOUT)
+    wanted = np.array([frames.index(example.annotation.name) for example in examples])
+    shape = (WIDTH, MEANING_HIDDEN, len(frames))
+    return fit(shape, len(examples), inputs, lambda scores, batch: _frame_error(scores, wanted[batch]), MEANING_EPOCHS)
 
 
-def _error(scores: Weights, frames: Indices, finished: Indices) -> Weights:
-    """The gradient at the scores, towards labels that leave a little doubt."""
-    predicted, whole = probabilities(scores)
-    predicted -= DOUBT / predicted.shape[1]
-    predicted[np.arange(len(frames)), frames] -= 1 - DOUBT
-    return np.column_stack([predicted * (frames != NO_FRAME)[:, None], whole - (finished > 0)])
+def _frame_error(scores: Weights, frames: Indices) -> Weights:
+    """The gradient of the cross-entropy, towards labels that leave a little doubt."""
+    error = softmax(scores) - DOUBT / scores.shape[1]
+    error[np.arange(len(frames)), frames] -= 1 - DOUBT
+    return np.asarray(error * (frames != NO_FRAME)[:, None])
+
+
+def tagged_turns(phrased: Sequence[Example], turns: Sequence[SampledTurn]) -> Iterator[Sequence[TaggedPart]]:
+    """The turns as they were said, the phrasings alone, and turns made up by joining any two parts."""
+
+    def tagged(example: Example) -> TaggedPart:
+        valued = _valued(example) if act_of(example.annotation.name) != ActType.NONE else set()
+        return TaggedPart(example.words, tuple(word in valued for word in example.words))
+
+    def plain(words: Words) -> TaggedPart:
+        return TaggedPart(words, (False,) * len(words))
+
+    yield from (list(map(tagged, turn.parts)) for turn in turns)
+    yield from ([tagged(example)] for example in phrased)
+    random, examples = Random(0), (*(part for turn in turns for part in turn.parts), *phrased)
+    whole = [tagged(example) for example in examples if example.annotation.name not in _NEVER_JOINED]
+    short = [part for part in whole[-len(phrased) :] if len(part.words) <= _SHORT]
+    for number in range(len(whole) // 4):
+        pool = whole if number % 2 else short
+        link, second = plain(random.choice(_LINKS)), random.choice(pool)
+        linked = TaggedPart(link.words + second.words, link.in_value + second.in_value)
+        yield [random.choice(pool), linked] if number % 20 else [plain(random.choice(_CALLS)), second]

@@ -4,23 +4,14 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from newsdial.language import word_list, word_set, word_table
-from newsdial.slu.acts import Act, ActType, Context, Slot
+from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.text import Words
 from newsdial.text import words as words_of
 
-# How much likelier each frame is after a question.
-_EXPECTED: dict[str, dict[str, int]] = {
-    "yes_no": {ActType.AFFIRM: 5, ActType.NEGATE: 5},
-    "choice": {ActType.READNEWS: 4, ActType.NEGATE: 3},
-}
 _NUMBER_SOUNDS = word_table("speech.number_sounds")
 _AROUND_A_NUMBER = word_set("speech.around_a_number")
 _LETTERS = {name.lower(): name[0].lower() for name in word_list("speech.alphabet")} | word_table("speech.letter_names")
 QUOTED = 3  # so many words of a title in a row are no accident
-
-
-def expectation(frame: str, context: Context) -> float:
-    return _EXPECTED.get(context.question, {}).get(frame, 1)
 
 
 def spelt(words: Words) -> Act | None:

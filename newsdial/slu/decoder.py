@@ -1,35 +1,51 @@
 """Decodes a lattice into scored acts:  P(act | sound) = sum over paths W of  P(W | sound) P(act | W)."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from newsdial.asr.biasing import HANGING
 from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.lattice import Lattice, merge
 from newsdial.names import Name
 from newsdial.slu import context as contextual
-from newsdial.slu.acts import Act, ActType, Context, ScoredAct, Slot, SluResult, Tagged
+from newsdial.slu.acts import REACTIONS, Act, ActType, Context, Readings, ScoredAct, Slot, SluResult, Tagged, Variety
 from newsdial.slu.lexical_classes import LexicalClasses, class_names
 from newsdial.slu.model_io import load
 from newsdial.slu.parser import HvsParser, Parser, spellings
+from newsdial.slu.requests import greets, requests_in
 from newsdial.slu.slots import NONE, act_from, annotate
 from newsdial.text import Words
 
-MAX_WORDS = 50  # anything longer is not a request
-MAX_PATHS = 24
+MAX_WORDS = 100  # anything longer is a speech, not a turn
+MAX_PATHS, MAX_PATH_WORDS = 24, 240  # a long turn has fewer of its paths read
 NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
 OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
+# Set by hand; benchmarks.conversation shows the effect.
+_THOROUGH = 0.15  # the share of the mass that a path needs for its meaning to be encoded
+_AGREED = 0.4
+_PER_LEFTOVER = 0.9  # what is left of a request's probability for each word in it that nothing explains
 _WITH_SUBJECTS = (ActType.LISTNEWS, ActType.READNEWS, ActType.ASK, ActType.FOLLOW, ActType.MUTE, ActType.NONE)
 _WHOLE_AFTER = frozenset({"going", "it", "that", "this"})
-_BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise")
+_BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise", "NONE.remark")
 
 
 def load_decoder(home: Path | None, announce: Callable[[str], object] = print) -> "LatticeDecoder":
     trained = load(home, announce)
     values = LexicalClasses(class_names(home), trained.classifier.index)
-    return LatticeDecoder(HvsParser(trained.hvs, trained.classifier, values), values, spellings(trained.hvs))
+    return LatticeDecoder(HvsParser(trained, values), values, spellings(trained.hvs))
+
+
+class _Analysis(NamedTuple):
+    """One segmentation of one path."""
+
+    requests: Sequence[Readings]
+    chance: float
+    completeness: float
+    greets: bool = False
+    parse: tuple[Tagged, ...] = ()
 
 
 class LatticeDecoder:
@@ -44,40 +60,86 @@ class LatticeDecoder:
 
     def decode(self, recognition: Recognition, context: Context) -> SluResult:
         bounded = Recognition(tuple(replace(h, words=h.words[: MAX_WORDS + 1]) for h in recognition.nbest))
-        paths = sorted(_paths(merge(bounded)).items(), key=lambda path: -path[1])[:MAX_PATHS]
-        mass = sum(posterior for _, posterior in paths)
-        readings, finished = [], 0.0
-        for words, posterior in paths:
-            if posterior >= NEGLIGIBLE * mass:
-                found, whole = self._read(words, context, NEGLIGIBLE * mass / posterior)
-                readings += [replace(reading, probability=reading.probability * posterior) for reading in found]
-                finished += whole * posterior / mass
-        return SluResult(recognition.text, _summed(readings), finished)
+        paths = sorted(_paths(merge(bounded)).items(), key=lambda path: -path[1])
+        paths = paths[: min(MAX_PATHS, MAX_PATH_WORDS // max(len(paths[0][0]), 1))]
+        mass = sum(posterior for _, posterior in paths) or 1
+        analyses = [
+            analysis._replace(chance=analysis.chance * posterior)
+            for number, (words, posterior) in enumerate(paths)
+            if not number or posterior >= NEGLIGIBLE * mass
+            for analysis in self._analyses(words, context, max(posterior / mass, NEGLIGIBLE))
+        ]
+        leader = _leader(analyses)
+        *earlier, last = (_summed(_rivals(analyses, leader, at)) for at in range(len(leader.requests)))
+        earlier = [readings for readings in earlier if _is_agreed_on(readings)]
+        finished = sum(analysis.completeness * analysis.chance for analysis in analyses) / mass
+        return SluResult(recognition.text, last, finished, tuple(earlier), leader.greets, leader.parse)
 
-    def _read(self, words: Words, context: Context, least: float) -> tuple[list[ScoredAct], float]:
-        """The readings of one path, and the chance that it is a whole utterance."""
+    def _analyses(self, words: Words, context: Context, share: float) -> Iterator[_Analysis]:
+        """`share` is the path's, of the whole lattice."""
         if not 0 < len(words) <= MAX_WORDS:
-            return [ScoredAct(NONE, 1)], float(bool(words))
+            yield _Analysis([(ScoredAct(NONE, 1),)], 1, bool(words))
+            return
         if context.question == "spelling" and (act := contextual.spelt(words)):
-            return [ScoredAct(act, 1)], 0.0  # another letter may always follow
+            yield _Analysis([(ScoredAct(act, 1),)], 1, 0)  # another letter may always follow
+            return
         words = tuple(self._spellings.get(word, word) for word in words)
         if context.titles:
             words = contextual.join_quotation(contextual.as_number(words), context.titles, self._values.function_words)
-        scores, whole = self._parser.frames(words)
-        frames = _expected(scores, context)
-        least = min(least, max(frames.values()))
-        whole *= not _is_hanging(words, max(frames, key=frames.__getitem__))
-        return [self._reading(words, frame, p, context) for frame, p in frames.items() if p >= least], whole
+        for segmentation, chance in self._parser.segmentations(words, context.moment, share >= _THOROUGH):
+            if chance * share >= NEGLIGIBLE * min(share / _THOROUGH, 1):
+                parts, wholes = zip(*(self._read(part, context, share * chance) for part in segmentation), strict=True)
+                requests = requests_in(parts)
+                yield _Analysis(
+                    requests, chance, wholes[-1], greets(parts, requests), sum((p[0].parse for p in parts), ())
+                )
 
-    def _reading(self, words: Words, frame: str, probability: float, context: Context) -> ScoredAct:
-        parse = self._parser.parse(words, frame)
-        act = act_from(frame, parse, words)
-        if frame in _BARE and contextual.is_from_title(words, context.titles, self._values.function_words):
-            act = Act(ActType.READNEWS, (Slot("topic", " ".join(words), " ".join(words)),))
+    def _read(self, words: Words, context: Context, share: float) -> tuple[Readings, float]:
+        """The readings of one part, and the chance that it is whole."""
+        thorough = share >= _THOROUGH
+        scores, whole = self._parser.frames(words, context.moment, thorough)
+        scores = scores or {"NONE.talk": 1}
+        total, best = sum(scores.values()), max(scores, key=scores.__getitem__)
+        likely = (frame for frame in scores if frame == best or scores[frame] / total * share >= NEGLIGIBLE)
+        readings = [self._reading(words, frame, scores[frame] / total, context, thorough) for frame in likely]
+        return _summed(readings), whole * (not _is_hanging(words, best))
+
+    def _reading(self, words: Words, frame: str, probability: float, context: Context, thorough: bool) -> ScoredAct:
+        idle = self._values.function_words
+        parse = self._parser.parse(words, frame, thorough)
+        act, said = act_from(frame, parse, words), " ".join(words)
+        is_quotation = (len(words) == 1 and " " in said) or (frame == ActType.ASK and idle.isdisjoint(words))
+        if (frame in _BARE or is_quotation) and contextual.is_from_title(words, context.titles, idle):
+            act = Act(ActType.READNEWS, (Slot("topic", said, said),), words=said)
+        elif act.type not in (ActType.ASK, ActType.NONE):  # any words may stand in those
+            probability *= _PER_LEFTOVER ** sum(step.is_novel and step.span.symbol not in idle for step in parse)
         if any(OUT_OF_GRAMMAR in slot.words.split() for slot in act.slots):
-            act = NONE
-        tagged = tuple(Tagged(" ".join(words[span.start : span.end]), stack) for stack, span in parse)
+            act = replace(NONE, words=said)
+        tagged = tuple(Tagged(" ".join(words[span.start : span.end]), stack) for stack, span, _ in parse)
         return ScoredAct(act, probability, parse=tagged)
+
+
+def _leader(analyses: Sequence[_Analysis]) -> _Analysis:
+    """The likeliest of those with the likeliest number of requests."""
+    counts: dict[int, float] = defaultdict(float)
+    for analysis in analyses:
+        counts[len(analysis.requests)] += analysis.chance
+    return max(analyses, key=lambda analysis: (counts[len(analysis.requests)], analysis.chance))
+
+
+def _is_agreed_on(readings: Readings) -> bool:
+    """Whether enough of the analyses have this request for it to be served."""
+    act = readings[0].act
+    return not act.needs_no_reply and sum(r.probability for r in readings if r.act.type == act.type) >= _AGREED
+
+
+def _rivals(analyses: Sequence[_Analysis], leader: _Analysis, at: int) -> Iterator[ScoredAct]:
+    """What each analysis has in the place of one of the leader's requests. One that has nothing there adds doubt."""
+    wanted = leader.requests[at][0].act.type
+    for analysis in analyses:
+        alike = (readings for readings in analysis.requests if readings[0].act.type == wanted)
+        readings = analysis.requests[at] if len(analysis.requests) == len(leader.requests) else next(alike, ())
+        yield from (replace(reading, probability=reading.probability * analysis.chance) for reading in readings)
 
 
 def _paths(lattice: Lattice) -> dict[Words, float]:
@@ -94,20 +156,19 @@ def _is_hanging(words: Words, frame: str) -> bool:
     return words[-1] in HANGING and frame.startswith(_WITH_SUBJECTS) and not _WHOLE_AFTER.intersection(words[-2:-1])
 
 
-def _expected(scores: dict[str, float], context: Context) -> dict[str, float]:
-    scores = {frame: score * contextual.expectation(frame, context) for frame, score in scores.items()}
-    scores = scores or {"NONE.talk": 1}
-    total = sum(scores.values())
-    return {frame: score / total for frame, score in scores.items()}
-
-
-def _summed(readings: list[ScoredAct]) -> tuple[ScoredAct, ...]:
+def _summed(readings: Iterable[ScoredAct]) -> Readings:
     """One reading for each meaning, worded as its likeliest."""
-    alike: dict[tuple[str, str, frozenset[Slot]], list[ScoredAct]] = defaultdict(list)
+    alike: dict[Hashable, list[ScoredAct]] = defaultdict(list)
     for reading in sorted(readings, key=lambda reading: -reading.probability):
-        alike[reading.act.type, reading.act.relation, frozenset(reading.act.slots)].append(reading)
+        alike[_meaning(reading.act)].append(reading)
     summed = (
         replace(same[0], probability=min(sum(r.probability for r in same), 1), annotation=annotate(same[0].act))
         for same in alike.values()
     )
     return tuple(sorted(summed, key=lambda reading: -reading.probability))
+
+
+def _meaning(act: Act) -> Hashable:
+    if act.type == ActType.NONE:  # which thing it cannot do matters less than that it cannot
+        return act.needs_no_reply, act.variety in REACTIONS, act.variety == Variety.EMERGENCY
+    return act.type, Variety.PLAIN if act.variety == Variety.BARE else act.variety, frozenset(act.slots)

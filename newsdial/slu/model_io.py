@@ -1,6 +1,6 @@
 """The decoder's trained models: training them from the phrasings, saving and loading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -12,21 +12,21 @@ from newsdial.errors import Problem
 from newsdial.files import make_private
 from newsdial.language import phrase
 from newsdial.slu.act_classifier import ActClassifier, delexicalise
-from newsdial.slu.acts import ActType
-from newsdial.slu.classifier_training import train_classifier
-from newsdial.slu.grammar.phrasings import act_of, fingerprint, own_files, read_phrasings
+from newsdial.slu.classifier_training import tagged_turns, train_classifier
+from newsdial.slu.grammar.phrasings import fingerprint, own_files, read_phrasings
+from newsdial.slu.grammar.sampling import SampledTurn, Sampler
 from newsdial.slu.hvs.definition import read_definition, write_definition
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, HvsModel
 from newsdial.slu.hvs.training import train
 from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names, entries
+from newsdial.slu.tagger import WordTagger, train_tagger
 
 SHIPPED = Path(__file__).parent / "shipped"
-VERSION = 1
-_HVS, _CLASSIFIER, _STAMP = "hvs.txt", "detector.npz", "stamp.txt"
+VERSION = 2
+_HVS, _CLASSIFIER, _TAGGER, _STAMP = "hvs.txt", "classifier.npz", "tagger.npz", "stamp.txt"
 
-SEED = 0
-HVS_SENTENCES, CLASSIFIER_SENTENCES = 50_000, 160_000
+HVS_SENTENCES, CLASSIFIER_SENTENCES = 36_000, 120_000
 ITERATIONS = 12  # of EM
 
 
@@ -34,6 +34,7 @@ ITERATIONS = 12  # of EM
 class SluModels:
     hvs: HvsModel
     classifier: ActClassifier
+    tagger: WordTagger
 
 
 def own_folder(home: Path) -> Path:
@@ -76,7 +77,8 @@ def _stamp(folder: Path) -> list[str]:
 
 def _read(folder: Path) -> SluModels:
     try:
-        return SluModels(read_definition((folder / _HVS).read_text("utf-8")), ActClassifier.load(folder / _CLASSIFIER))
+        hvs = read_definition((folder / _HVS).read_text("utf-8"))
+        return SluModels(hvs, ActClassifier.load(folder / _CLASSIFIER), WordTagger.load(folder / _TAGGER))
     except (OSError, ValueError, LookupError, EOFError, BadZipFile, BadCompression) as error:
         raise Problem(phrase("decoder.damaged", folder=folder)) from error
 
@@ -88,6 +90,7 @@ def save(models: SluModels, folder: Path, home: Path | None) -> None:
         (folder / _STAMP).unlink(missing_ok=True)
         (folder / _HVS).write_text(write_definition(models.hvs), "utf-8", newline="\n")
         models.classifier.save(folder / _CLASSIFIER)
+        models.tagger.save(folder / _TAGGER)
         (folder / _STAMP).write_text(f"{VERSION} {fingerprint(home)}\n", "ascii", newline="\n")
     except OSError as error:
         raise Problem(phrase("decoder.unwritable", folder=folder, cause=error.strerror)) from error
@@ -95,21 +98,33 @@ def save(models: SluModels, folder: Path, home: Path | None) -> None:
 
 def train_decoder(home: Path | None, report: Callable[[str], None]) -> SluModels:
     phrasings, names = read_phrasings(home), class_names(home)
-    examples = phrasings.examples(HVS_SENTENCES, SEED, names)
-    report(f"Training the HVS model on {len(examples):,} sentences from {len(phrasings.lines)} phrasings.")
-    hvs = train(map(_without_callsign, examples), ITERATIONS)
+    sampler, vocabulary = Sampler(phrasings, names), phrasings.vocabulary()
 
-    examples = phrasings.examples(CLASSIFIER_SENTENCES, SEED, names)
-    report(f"Training the act classifier on {len(examples):,} sentences.")
-    # The classifier sees names only as classes, since tomorrow's will be others.
+    examples = [*sampler.phrased(HVS_SENTENCES), *_parts(sampler.turns(HVS_SENTENCES // 2))]
+    report(f"Training the HVS model on {len(examples):,} sentences.")
+    hvs = train((_within(vocabulary, example) for example in examples), ITERATIONS)
+
+    report(f"Training the act classifier on {len(phrasings.lines)} phrasings and {len(phrasings.turns):,} turns.")
+    # The networks see names only as classes, since tomorrow's will be others.
     plain = (name for kind, some in names.items() if kind not in (*ENTITIES, "MAGAZINE") for name in some)
-    known = phrasings.vocabulary() | {word for entry in entries(plain, 1) for word in entry.form}
-    symbols = cache(partial(delexicalise, names=LexicalClasses(names, known).names))
-    return SluModels(hvs, train_classifier(examples, known, symbols, SEED))
+    known = vocabulary | {word for entry in entries(plain, 1) for word in entry.form}
+    symbols = cache(partial(delexicalise, names=cache(LexicalClasses(names, known).names)))
+    # The encoder is slow, so it reads fewer sentences, and it needs real words in them.
+    real, count = Sampler(phrasings, names, tuple(phrasings.rules["AFFAIR"].words())), CLASSIFIER_SENTENCES
+    few, said = real.phrased(count // 16), real.turns(min(count // 6, len(phrasings.turns)))
+    phrased, turns = sampler.phrased(count), sampler.turns(count // 3)
+    classifier = train_classifier(phrased, turns, [*few, *_parts(said)], known, symbols)
+
+    report("Training the word tagger.")
+    tagged = list(tagged_turns(sampler.phrased(count // 12), sampler.turns(count // 7)))
+    for_meaning = list(tagged_turns(few[::4], said))
+    return SluModels(hvs, classifier, train_tagger(tagged, for_meaning, known, partial(symbols, keeps_length=True)))
 
 
-def _without_callsign(example: Example) -> Example:
-    """A parser that had learnt to pass over a strange name before a request would pass over its subject too."""
-    if act_of(example.annotation.name) in (ActType.NONE, ActType.ASK):
-        return example
-    return replace(example, words=tuple(word for word in example.words if word != UNKNOWN))
+def _parts(turns: Iterable[SampledTurn]) -> Iterator[Example]:
+    return (part for turn in turns for part in turn.parts)
+
+
+def _within(vocabulary: Collection[str], example: Example) -> Example:
+    valued = {word for _, concept in example.annotation.flatten() for word in concept.value}
+    return replace(example, words=tuple(w if w in vocabulary or w in valued else UNKNOWN for w in example.words))

@@ -2,64 +2,53 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
-from newsdial.slu.acts import Act, ActType, Slot
+from newsdial.slu.acts import Act, ActType, Slot, Variety
 from newsdial.slu.grammar.phrasings import act_of
 from newsdial.slu.hvs.chart import ParsedSpan
-from newsdial.slu.hvs.lexicon import Span
 from newsdial.text import Words
 
 NONE = Act(ActType.NONE)
 _SLOT = {"MAGAZINE": "source", "OUTLET": "source", "ORDINAL": "order", "DURATION": "minutes"}
-_NUMBER_SLOT = {ActType.BRIEF: "minutes", ActType.SLEEP_TIMER: "minutes", ActType.SET_SPEED: "rate"}
-_RELATION: dict[str, Literal["continues", "corrects"]] = {"continues": "continues", "corrects": "corrects"}
-_ROLE = {"source": "source", "when": "when", "order": "order", "position": "order"}  # any other is a subject
-_GREETINGS = ("hey", "hi", "hello", "ok", "okay")
-_COMMANDS = (
-    "tell",
-    "give",
-    "read",
-    "show",
-    "get",
-    "find",
-    "list",
-    "play",
-    "can",
-    "could",
-    "would",
-    "i",
-    "i'd",
-    "follow",
+_COUNTED = (
+    *(ActType.LISTNEWS, ActType.MORE, ActType.NEXT, ActType.SET_LIST_LENGTH),
+    *(ActType.BACK_SENTENCE, ActType.FORWARD_SENTENCE, ActType.BACK_PARAGRAPH, ActType.FORWARD_PARAGRAPH),
 )
-_QUESTIONS = ("what", "what's", "any", "anything", "is", "are", "please")
-_OPENERS = {*_COMMANDS, *_QUESTIONS, "who", "why", "when", "where", "how", "which", "did", "does", "has", "was", "were"}
-_OF_NEWS = {"news", "headlines", "latest", "story", "stories", "article", "about", "anything", "update", "updates"}
-_LONG = 8  # words
-_SHORT_QUESTION = 5  # words, as in "pensions, what is the latest?", where the strange word is the subject
+_NUMBER_SLOT = dict.fromkeys(_COUNTED, "count") | {
+    ActType.BRIEF: "minutes",
+    ActType.SLEEP_TIMER: "minutes",
+    ActType.SET_SPEED: "rate",
+    ActType.SET_VOLUME: "level",
+}
+_ROLE = {"source": "source", "when": "when", "order": "order", "position": "order", "count": "count", "genre": "genre"}
+_VARIETIES = {variety.value: variety for variety in Variety}
+_NEED_A_SLOT = (Variety.BARE, Variety.CONTINUES, Variety.CORRECTS)
 _NOTATION = {
     "source": "on(MAGAZINE({}))",
     "when": "when(TIME({}))",
     "exclude": "except(TOPIC({}))",
-    "order": "order(NUMBER({}))",
+    "author": "by(PERSON({}))",
     "position": "position(POSITION({}))",
-    "minutes": "minutes(NUMBER({}))",
-    "rate": "rate(NUMBER({}))",
-}
+} | {name: name + "(NUMBER({}))" for name in ("order", "minutes", "rate", "level", "count")}
 
 
 def act_from(frame: str, parse: Sequence[ParsedSpan], words: Words) -> Act:
-    act, variety = act_of(frame), frame.partition(".")[2]
-    slots = _slots(act, parse, words)
-    if act == ActType.NONE or _is_prose(words, slots):
-        return NONE
-    if variety == "cancels":
-        return Act(act, (Slot("minutes", 0),))
-    if variety and not slots:  # a bare subject, a continuation or a correction must name something
-        return NONE
-    if act == ActType.READNEWS:
+    act, kind, said = act_of(frame), frame.partition(".")[2], " ".join(words)
+    slots, variety = _slots(act, parse, words), _VARIETIES.get(kind, Variety.PLAIN)
+    if act == ActType.NONE:
+        slots = []
+    elif kind == "cancels":
+        slots = [Slot("minutes", 0)]
+    elif variety in _NEED_A_SLOT and not slots:
+        return replace(NONE, words=said)
+    elif act == ActType.READNEWS and variety != Variety.HEARD:
         slots = _story_reference(slots)
-    return Act(act, tuple(dict.fromkeys(slots)), _RELATION.get(variety, ""))
+    return Act(act, tuple(dict.fromkeys(slots)), variety, said)
+
+
+def role(slot: Slot) -> str:
+    """Two slots with one role are rivals, and a correction puts one for the other."""
+    return _ROLE.get(slot.name, "subject")
 
 
 def _story_reference(slots: list[Slot]) -> list[Slot]:
@@ -69,32 +58,18 @@ def _story_reference(slots: list[Slot]) -> list[Slot]:
     return slots[-1:] or [Slot("position", "this")]
 
 
-def _is_prose(words: Words, slots: list[Slot]) -> bool:
-    """Any words may be a topic, so a long sentence can be parsed as a string of them. A request says that it is one."""
-    asks = not _OPENERS.isdisjoint(words[:2]) or not _OF_NEWS.isdisjoint(words)
-    return len(words) > _LONG and any(slot.name == "topic" for slot in slots) and not asks
-
-
 def _slots(act: ActType, parse: Sequence[ParsedSpan], words: Words) -> list[Slot]:
     slots: list[Slot] = []
-    for stack, span in parse:
-        if span.symbol != stack[-1] or "NOT" in stack or _is_callsign(span, words):
+    for stack, span, _ in parse:
+        if span.symbol != stack[-1] or "NOT" in stack:
             continue
         said = " ".join(words[span.start : span.end])
         slot = _slot(act, span.symbol, span.value or said, said)
         if "INSTEAD" in stack and slots:
-            slots.remove(_corrected(slots, slot))
-        slots.append(replace(slot, name="exclude") if "BUT" in stack else slot)
+            slots.remove([slots[-1], *(earlier for earlier in slots if role(earlier) == role(slot))][-1])
+        is_author = "BY" in stack and span.symbol != "MAGAZINE"
+        slots.append(replace(slot, name="exclude" if "BUT" in stack else "author" if is_author else slot.name))
     return slots
-
-
-def _is_callsign(span: Span, words: Words) -> bool:
-    """A strange word between a greeting and the request, or before a command, is what the speaker calls us."""
-    if span.symbol != "TOPIC" or span.end - span.start > 1 or span.end == len(words) or span.start > 1:
-        return False
-    if span.start:
-        return words[0] in _GREETINGS and words[span.end] in _COMMANDS + _QUESTIONS
-    return words[1] in _COMMANDS or (words[1] in _QUESTIONS and len(words) > _SHORT_QUESTION)
 
 
 def _slot(act: ActType, kind: str, value: str, said: str) -> Slot:
@@ -104,13 +79,10 @@ def _slot(act: ActType, kind: str, value: str, said: str) -> Slot:
     return Slot(_SLOT.get(kind, kind.lower()), value, said)
 
 
-def _corrected(slots: list[Slot], correction: Slot) -> Slot:
-    """The latest slot that plays the same part, or failing that the latest."""
-    return [slots[-1], *(slot for slot in slots if _ROLE.get(slot.name) == _ROLE.get(correction.name))][-1]
-
-
 def annotate(act: Act) -> str:
     """As the paper writes them: "of" or "at" for a subject, but "about" for the one subject of an outlet or story."""
+    if act.type == ActType.NONE:
+        return f"NONE({'' if act.needs_no_reply else act.variety})"
     slots = sorted(act.slots, key=lambda slot: slot.name != "source")
     subjects = sum(slot.name not in _NOTATION for slot in slots)
     about = act.type != ActType.LISTNEWS or (subjects == 1 and act.value("source") is not None)

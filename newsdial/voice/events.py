@@ -21,11 +21,11 @@ class Control(Enum):
 
 
 class Waiting(Enum):
-    """Whether a request is waiting for a download."""
+    """Whether a request is waiting for a task."""
 
     NO = auto()
     YES = auto()
-    READY = auto()  # the download is done
+    READY = auto()  # the task is done
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Answered:
 
 
 @dataclass(frozen=True)
-class DownloadReady:
+class TaskDone:
     """The request that was waiting can now be served."""
 
 
@@ -88,7 +88,7 @@ class StubbornEcho:
     delay: float
 
 
-Event = Tick | SpeculationResult | Answered | DownloadReady | Finished | Pressed | Typed | Notice | StubbornEcho
+Event = Tick | SpeculationResult | Answered | TaskDone | Finished | Pressed | Typed | Notice | StubbornEcho
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,7 @@ class Listen:
     barges_in: bool = False
     continues: bool = False  # it may be the rest of the last request
     trails: bool = False  # it began before the reply to that could have been taken in
+    follows_reply: bool = False
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,7 @@ class Prompt(Enum):
 
     OPENING = auto()
     ASIDE = auto()  # anything that is worth a quiet moment
-    RESUME = auto()  # the reply to the request that waits for a download, or a reminder of it
+    RESUME = auto()  # the reply to the request that waits for a task, or a reminder of it
     SUSPEND = auto()  # that it set that request aside
     STATUS = auto()  # only whether a request waits
 

@@ -16,7 +16,7 @@ from newsdial.dialogue.addressee import WAKING_PHRASES, AcousticCues, UtteranceK
 from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.news.edition import NewsSnapshot
 from newsdial.settings import RANGES
-from newsdial.slu.acts import NEWS_REQUESTS, Act, ActType, Context
+from newsdial.slu.acts import NEWS_REQUESTS, Act, ActType, Context, Variety
 from newsdial.sound import SPEECH_RATE, Samples, Sound
 from newsdial.text import holds, words
 from newsdial.voice.events import Listen, Prompt, Waiting
@@ -120,7 +120,7 @@ class Interpreter:
     def played(self, reply: Reply, progress: Progress) -> None:
         self._conversation.played(reply, progress)
 
-    def collect_downloads(self) -> Waiting:
+    def collect_tasks(self) -> Waiting:
         self._conversation.sync()
         return self.waiting
 
@@ -139,7 +139,7 @@ class Interpreter:
         return _Spoken(self._conversation.plan(recognition, cues=cues), samples)
 
     def _plan_awake(self, utterance: Utterance) -> _Spoken:
-        cues = utterance.cues(self._how.barges_in, self._how.trails)
+        cues = utterance.cues(self._how)
         turn = self._conversation.plan(utterance.recognise(), cues=cues)
         alone = _Spoken(turn, utterance.samples)
         if self._last and _may_continue(self._last.turn, turn):
@@ -170,7 +170,7 @@ def _may_continue(first: Turn, second: Turn) -> bool:
     is_fragment = second.kind == UtteranceKind.SIDE_TALK and len(said) <= _LONGEST_FRAGMENT
     if not (second.kind == UtteranceKind.REQUEST or is_fragment):
         return False
-    if first.reply.action == Action.STOP or act.relation == "corrects":
+    if first.reply.action == Action.STOP or act.variety == Variety.CORRECTS:
         return False
     return act.type in _OPEN_ENDED and not _opens_a_request(act, said)
 

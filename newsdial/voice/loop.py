@@ -89,7 +89,7 @@ class Loop:
         self._news = stages.conversation.news  # the latest that has been sent to be learned
         self._learner = NewsLearner(stages.conversation.newsroom, stages.recogniser)
         self._is_mute = False  # playback has failed since the last turn
-        stages.conversation.downloads.on_done = partial(self.inbox.put, self._download_done)
+        stages.conversation.tasks.on_done = partial(self.inbox.put, self._task_ended)
 
     def begin(self, notices: tuple[str, ...] = ()) -> None:
         for command in self.floor.begin():
@@ -255,7 +255,7 @@ class Loop:
         """For a job that nobody waits for."""
         self._dialogue.run(job, then, self._mention)
 
-    # News and downloads.
+    # News and tasks.
 
     def _learn_news(self, then: Callable[[], object] = ignore) -> None:
         """Biasing takes a second or so, and the dialogue stays with the old news until that is done."""
@@ -266,13 +266,13 @@ class Loop:
 
         self._biasing.run(self._learner.latest, adopt, _reraise)
 
-    def _download_done(self) -> None:
+    def _task_ended(self) -> None:
         """The news that a request was waiting for is learned before that request is served."""
-        self._learn_news(then=partial(self._think, self._interpreter.collect_downloads, self._collected))
+        self._learn_news(then=partial(self._think, self._interpreter.collect_tasks, self._collected))
 
     def _collected(self, waiting: e.Waiting) -> None:
         if waiting is e.Waiting.READY:
-            self.handle(e.DownloadReady())
+            self.handle(e.TaskDone())
 
     # Faults.
 

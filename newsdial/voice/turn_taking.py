@@ -21,7 +21,7 @@ _SLEEPS_AFTER = 60.0
 _OFFERED_FOR = 8.0  # how long the microphone stays open after the push-to-talk key
 _QUIET_MOMENT = 4.0  # before it says anything unasked
 _TRAILS_WITHIN = 0.8  # longer than the pause at a comma, and too short to have heard a reply and turned against it
-_REMINDS_AFTER = 6.0  # of silence, while a download goes on
+_REMINDS_AFTER = 6.0  # of silence, while a task goes on
 
 Commands = list[e.Command]
 
@@ -30,7 +30,7 @@ class FloorState(Enum):
     ASLEEP = auto()  # only waking words count; with push-to-talk, no words do
     IDLE = auto()
     LISTENING = auto()
-    THINKING = auto()  # a reply is due, from the dialogue or after a download
+    THINKING = auto()  # a reply is due, from the dialogue or after a task
     SPEAKING = auto()  # an utterance may be open too, if other people keep talking
     HELD = auto()  # listening, with a reply to go on with unless this proves to be a request
 
@@ -49,7 +49,7 @@ class Floor:
         # Moments.
         self._now = self._last_active = self._last_aside = 0.0
         self._request_ended = -inf
-        self._resumes_at = inf  # when to return to a request that waits for a download; -inf is at once
+        self._resumes_at = inf  # when to return to a request that waits for a task; -inf is at once
         self._timer = inf
 
     @property
@@ -73,8 +73,8 @@ class Floor:
                 return self._speculated(event)
             case e.Answered():
                 return self._answered(event)
-            case e.DownloadReady():
-                return self._download_ready()
+            case e.TaskDone():
+                return self._task_done()
             case e.Finished():
                 return self._finished()
             case e.Pressed() | e.Typed():
@@ -111,7 +111,9 @@ class Floor:
             self.state, commands = FloorState.HELD, [e.Hush()]
         pause, asleep = self._now - self._request_ended, self.state is FloorState.ASLEEP
         continues = pause < SLOWEST * self._settings().patience
-        return [*commands, e.Listen(asleep, self.state is FloorState.HELD, continues, trails=pause < _TRAILS_WITHIN)]
+        held, trails = self.state is FloorState.HELD, pause < _TRAILS_WITHIN
+        follows_reply = held or self._now - self._last_active < _OFFERED_FOR
+        return [*commands, e.Listen(asleep, held, continues, trails, follows_reply)]
 
     def _speech_goes_on(self, utterance: Endpointer) -> Commands:
         if self._now - utterance.began > (LONGEST_INTERRUPTION if self.state is FloorState.HELD else LONGEST_REQUEST):
@@ -180,7 +182,7 @@ class Floor:
         return [*commands, e.Perform(self._expect_reply(), request)]
 
     def _attend(self) -> Commands:
-        """Falls silent to listen. A download goes on, and is returned to if nothing is said."""
+        """Falls silent to listen. A task goes on, and is returned to if nothing is said."""
         commands = self._silence()
         self._wake()
         self.state, self._silenced = FloorState.IDLE, True
@@ -220,7 +222,7 @@ class Floor:
             self._rest()
         return []
 
-    def _download_ready(self) -> Commands:
+    def _task_done(self) -> Commands:
         if self._resumes_at < inf:
             self._resumes_at = -inf
         return []

@@ -8,6 +8,7 @@ from newsdial.audio.echo_detection import LATEST_ECHO, echo_match
 from newsdial.audio.frames import FRAME_SECONDS, Frame, audible, decibels, joined
 from newsdial.dialogue.addressee import AcousticCues
 from newsdial.sound import Samples
+from newsdial.voice.events import Listen
 
 _LEAD_IN = 20  # frames before the detector noticed, which hold the start of the first word
 _ECHO_FRAMES = round(LATEST_ECHO / FRAME_SECONDS)
@@ -36,8 +37,9 @@ class Utterance:
         """From the first sound of the voice to the last."""
         return len(self._voiced()) * FRAME_SECONDS
 
-    def cues(self, barges_in: bool, trails: bool) -> AcousticCues:
-        return AcousticCues(self.seconds, self._echo_score(), self._decibels_below_echo(), barges_in, trails)
+    def cues(self, how: Listen) -> AcousticCues:
+        echo, below_echo = self._echo_score(), self._decibels_below_echo()
+        return AcousticCues(self.seconds, echo, below_echo, how.barges_in, how.trails, how.follows_reply)
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame)

@@ -69,7 +69,7 @@ def test_muting_what_is_followed_says_both_and_a_longer_name_is_another_topic(op
 
 def test_speech_that_is_sure_is_still_not_typing(options):
     with open_conversation(options) as conversation:
-        remark = "set an alarm for seven in the morning"
+        remark = "she left the shopping in the back of the car"
         assert "only help with the news" in conversation.answer(typed(remark)).reply.text
         assert conversation.answer(Recognition.of([(remark, 1.0)])).reply.text == ""
 

@@ -6,15 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsdial.dialogue import manager
+from newsdial.dialogue.handlers.lists import LONGEST
 from newsdial.dialogue.policy import RulePolicy
 from newsdial.dialogue.progress import advance
-from newsdial.dialogue.registry import HANDLERS
 from newsdial.dialogue.reply import Progress
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.news.newsroom import Newsroom
 from newsdial.settings import RANGES
-from newsdial.slu.acts import Act, ActType, ScoredAct, Slot, SluResult
+from newsdial.slu.acts import Act, ActType, ScoredAct, Slot, SluResult, Variety
+from newsdial.slu.grammar.phrasings import act_of, read_phrasings
 from newsdial.tts.normalisation import Normaliser
 
 NOW = datetime(2026, 8, 13, 14, tzinfo=UTC)
@@ -31,14 +32,22 @@ SLOTS = [
     *(Slot("position", position) for position in ("last", "this", "other")),
     *(Slot("minutes", minutes) for minutes in (0, 1, 9999)),
     Slot("rate", 9999),
+    Slot("author", "nobody at all"),
+    *(Slot(name, number) for name in ("count", "level") for number in (0, 2, 9999)),
 ]
+FRAMES = sorted({line.frame for line in read_phrasings(None).lines} - {"SLEEP_TIMER.cancels"})
 acts = st.builds(
-    Act,
-    st.sampled_from([*HANDLERS, "NONE"]) | st.sampled_from(["LISTNEWS", "READNEWS", "AFFIRM", "NEGATE", "DEEPER"]),
+    lambda frame, slots: Act(act_of(frame), slots, Variety(frame.partition(".")[2]), "what about him"),
+    st.sampled_from(FRAMES) | st.sampled_from(["LISTNEWS", "READNEWS", "AFFIRM", "NEGATE", "DEEPER"]),
     st.just(()) | st.lists(st.sampled_from(SLOTS), max_size=2).map(tuple),
-    st.sampled_from(["", "continues", "corrects"]),
 )
-turns = st.tuples(acts, acts, st.sampled_from([(1, 0), (1, 0), (0.5, 0.4), (0.5, 0.1), (0.1, 0.1)]), st.integers(0, 12))
+turns = st.tuples(
+    st.lists(acts, max_size=1),
+    acts,
+    acts,
+    st.sampled_from([(1, 0), (1, 0), (0.5, 0.4), (0.5, 0.1), (0.1, 0.1)]),
+    st.integers(0, 12),
+)
 
 
 @pytest.fixture(scope="module")
@@ -51,25 +60,27 @@ def ctx(tmp_path_factory):
 def turn(ctx, act, progress=None):
     state = manager.step(ctx, SluResult("", (ScoredAct(act, 1),)), RulePolicy())
     reply = state.last_reply.reply
-    return replace(ctx, state=advance(state, progress or Progress(len(reply.lines)))), reply
+    return replace(ctx, state=advance(state, progress or Progress(len(reply.lines)), NOW)), reply
 
 
 @settings(max_examples=150)
 @given(st.lists(turns, min_size=8, max_size=30))
 def test_any_sequence_of_acts_leaves_the_dialogue_sound(ctx, dialogue):
-    for first, second, chances, played in dialogue:
+    for earlier, first, second, chances, played in dialogue:
         readings = tuple(ScoredAct(act, chance) for act, chance in zip((first, second), chances, strict=True))
-        state = manager.step(ctx, SluResult("some words", readings), RulePolicy())
+        state = manager.step(
+            ctx, SluResult("some words", readings, 1, tuple((ScoredAct(act, 1),) for act in earlier)), RulePolicy()
+        )
         reply = state.last_reply.reply
         assert reply.lines or reply.action == "stop"
         assert all(line.text.strip() for line in reply.lines)
-        state = advance(state, Progress(min(played, len(reply.lines)), 1.5))
+        state = advance(state, Progress(min(played, len(reply.lines)), 1.5), NOW)
         if listing := state.listing:
             assert 0 <= listing.page.start < listing.page.stop <= listing.reached <= len(listing.stories)
         assert state.track is None or 0 <= state.track.cursor <= len(state.track.lines)
         assert state.bookmark is None or not state.bookmark.finished
         assert all(low <= getattr(state.preferences.settings, name) <= high for name, (low, high) in RANGES.items())
-        assert len(state.context.titles) <= state.preferences.settings.list_length
+        assert len(state.context.titles) <= LONGEST
         ctx = replace(ctx, state=state)
 
 

@@ -7,7 +7,7 @@ from newsdial.cli.main import main
 SCRIPTS = {path.stem: path for path in sorted((Path(__file__).parent.parent / "dialogues").glob("*.txt"))}
 # Turns that the recogniser gets wrong, each with a longer wording that lets the rest of its script be checked aloud.
 MISHEARD = {
-    "context": {"and from the Morning Compass": "and what about the Morning Compass"},
+    "focus": {"keep me posted on that": "keep me posted on that story"},
     "own-news": {
         "mute Harbor Radio": "mute the stories from Harbor Radio",
         "unmute Harbor Radio": "stop muting Harbor Radio",

@@ -12,7 +12,7 @@ from newsdial.errors import Problem
 from newsdial.settings import Settings, SettingsFile
 
 VERSION_1 = (Path(__file__).parent / "version-1.toml").read_text(encoding="utf-8")
-KEPT = Settings("john", 320, 9, 1.5, 2.0, 5, False, "good morning", True, "Café headset", "USB")
+KEPT = Settings("john", 320, 9, 1.5, 2.0, 5, True, False, "good morning", True, "Café headset", "USB")
 
 
 @pytest.fixture

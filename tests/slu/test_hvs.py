@@ -1,6 +1,7 @@
 """The model on a tiny domain, where every parse can be listed."""
 
 import math
+from dataclasses import replace
 from itertools import islice, pairwise, product
 
 import numpy as np
@@ -73,8 +74,15 @@ def test_the_sum_and_the_best_path_agree_with_brute_force(model, text, root):
     words, chart = tuple(text.split()), Chart(model, Lexicon(CITIES).spans)
     parses, best = all_parses(model, words, root), chart.best_parse(words, root)
     found = probability(model, [(root,), *(step.stack for step in best)], [step.span.symbol for step in best])
-    assert chart.frames(words)[root] == pytest.approx(sum(p for p, _ in parses), rel=1e-9, abs=0)
+    ends, goes_on = chart.frames(words)[root], chart.frames(words, is_last=False)[root]
+    assert ends + goes_on == pytest.approx(sum(p for p, _ in parses), rel=1e-9, abs=0)
     assert found * math.prod(step.span.probability for step in best) == pytest.approx(max(parses)[0], rel=1e-9, abs=0)
+
+
+def test_a_frame_that_was_seen_to_be_followed_is_likelier_to_return_to_the_root():
+    followed = [replace(e, is_last=e.annotation.name != "STOP") for e in EXAMPLES]
+    model = read_definition(write_definition(train(followed, 2)))
+    assert model.reopen["STOP"] > 0.5 > model.reopen["FLY"]
 
 
 def test_the_constrained_likelihood_agrees_with_brute_force():

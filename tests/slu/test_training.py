@@ -15,6 +15,7 @@ from newsdial.slu.acts import Context
 from newsdial.slu.decoder import load_decoder
 from newsdial.slu.grammar import phrasings
 from newsdial.slu.grammar.phrasings import read_phrasings
+from newsdial.slu.grammar.sampling import Sampler, recogniser_sentences
 from newsdial.slu.grammar.templates import parse_template
 from newsdial.slu.lexical_classes import class_names
 
@@ -55,7 +56,7 @@ def test_a_listeners_name_needs_no_training(tmp_path):
     assert meaning(tmp_path, "news about the quillster") == "LISTNEWS(of(PERSON(Zoë Quill)))"
 
 
-@pytest.mark.parametrize("file", ["hvs.txt", "detector.npz", "stamp.txt", "../grammars/mine.txt"])
+@pytest.mark.parametrize("file", ["hvs.txt", "classifier.npz", "tagger.npz", "stamp.txt", "../grammars/mine.txt"])
 def test_a_decoder_that_is_damaged_or_out_of_date_is_trained_again_once(tmp_path, brief_training, file):
     home = write(tmp_path, "grammars/mine.txt", "NEXT:\n9* onward ho\nforward ho")
     folder = shutil.copytree(model_io.SHIPPED, model_io.own_folder(home))
@@ -79,7 +80,7 @@ def test_phrasings_with_a_mistake_are_named_and_the_shipped_ones_serve(tmp_path)
 def test_a_sample_has_its_annotation_but_no_word_labels(tmp_path, monkeypatch):
     monkeypatch.setattr(phrasings, "GRAMMARS", tmp_path / "grammars")
     write(tmp_path, "grammars/g.txt", "before =\nafter =\nLISTNEWS:\nnews {from: on <magazine>}")
-    example = read_phrasings(None).examples(1, 0, class_names(None))[0]
+    example = Sampler(read_phrasings(None), class_names(None)).phrased(1)[0]
     assert str(example.annotation) == f"LISTNEWS(CUE FROM(MAGAZINE({' '.join(example.words[2:])})))"
 
 
@@ -120,8 +121,8 @@ def test_any_text_is_a_template_or_a_problem(text):
         assert all(word in text for word in template.words())
 
 
-def test_the_recognisers_sentences_keep_their_classes_and_leave_out_none():
-    sentences = read_phrasings(None).sentences(3000)
+def test_the_recognisers_sentences_keep_their_classes_and_leave_out_other_peoples_talk():
+    sentences = recogniser_sentences(read_phrasings(None), 3000)
     assert ("NEXT", ("next",)) in sentences
     assert any("MAGAZINE" in words for _, words in sentences)
-    assert "NONE" not in {act for act, _ in sentences}
+    assert not any({"thou", "quoth"} & set(words) for _, words in sentences)

@@ -1,6 +1,6 @@
 """The real loop, floor, interpreter, decoder, dialogue and stores, on a fake clock.
 
-Only the edges are made up: a recogniser and a voice that carry words as numbers, and a newsroom whose downloads the
+Only the edges are made up: a recogniser and a voice that carry words as numbers, and a newsroom whose tasks the
 test finishes. A worker does nothing until it is told to, so its jobs end as late as a test likes.
 """
 
@@ -19,9 +19,9 @@ from newsdial.audio.frames import FRAME, FRAME_SECONDS, Frame
 from newsdial.audio.playback_buffer import PlaybackBuffer
 from newsdial.cli.keys import Keyboard
 from newsdial.conversation.conversation import Conversation
-from newsdial.conversation.downloads import Downloads
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.conversation.profile_store import ProfileStore
+from newsdial.conversation.tasks import Tasks
 from newsdial.dialogue.policy import RulePolicy
 from newsdial.errors import Notices
 from newsdial.news.bulletins import Recordings
@@ -104,7 +104,7 @@ class NumberVoice:
 
 
 class ScriptedNewsroom:
-    is_sample, is_fixed, catalogue = False, True, ()
+    is_sample, is_fixed, has_reader, catalogue = False, True, True, ()
 
     def __init__(self, home, snapshot, recording):
         self.snapshot, self.notices = snapshot, Notices()
@@ -143,10 +143,8 @@ class Harness:
         self.newsroom = ScriptedNewsroom(home, snapshot, recording)
         self.dialogue, self.renderer, self.biasing, self.network = (LateWorker() for _ in range(4))
         self.profile = ProfileStore(home, self.newsroom)
-        downloads = Downloads(self.newsroom, self.network)
-        self.conversation = Conversation(
-            home, self.newsroom, self.profile, downloads, decoder, RulePolicy(), lambda: NOW
-        )
+        tasks = Tasks(self.newsroom, self.network)
+        self.conversation = Conversation(home, self.newsroom, self.profile, tasks, decoder, RulePolicy(), lambda: NOW)
         self.buffer = PlaybackBuffer(SPEECH_RATE)
         stages = Stages(self.conversation, NewsRecogniser(NumberRecogniser(), repertoire), self.voice, self.buffer)
         self.loop = Loop(stages, Threads(self.dialogue, self.renderer, self.biasing, AtOnce()), self.notes)

@@ -1,4 +1,4 @@
-"""Questions about what is being read: where, how long, who, when, and how a name is spelt."""
+"""Questions about what is being read: where, how long, who, when, its link, and how a name is spelt."""
 
 import re
 import string
@@ -6,13 +6,15 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from newsdial.dialogue.effects import FetchArticle
-from newsdial.dialogue.nlg import age, body, duration, headline, outlet_name, say, summary
+from newsdial.dialogue.effects import CopyLink, FetchArticle, OpenLink, Task, TimeRecording
+from newsdial.dialogue.focus import referent
+from newsdial.dialogue.nlg import about_story, age, body, day_and_time, duration, headline, outlet_name, say, summary
 from newsdial.dialogue.queries import named
 from newsdial.dialogue.reply import Action, Line, Lines
 from newsdial.dialogue.state import State, Track
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import word_list
+from newsdial.news.links import is_web
 from newsdial.news.stories import Story
 from newsdial.slu.acts import Act, ActType
 from newsdial.text import words
@@ -24,14 +26,17 @@ _LONGEST_SPELLING = 60
 
 def where(ctx: TurnContext, act: Act) -> State:
     state = ctx.state
-    if state.track is None or state.story is None:
+    if state.listing and state.has_heard_a_page:
+        page, subject = state.listing.page, state.listing.subject
+        return ctx.tell(Action.ANSWER, say("where.on_page", first=page.start + 1, last=page.stop, subject=subject))
+    if state.story is None:
         return ctx.tell(Action.ANSWER, say("where.nowhere"))
     lines: Lines = ()
     if state.listing and state.story in state.listing.offered:
         number = state.listing.stories.index(state.story) + 1
         lines += say("where.in_list", number=number, subject=state.listing.subject)
     lines += (replace(headline(state.story), opens=""),)
-    return ctx.interject(Action.ANSWER, lines + _within(state.track))
+    return ctx.interject(Action.ANSWER, lines + (_within(state.track) if state.track else ()))
 
 
 def _within(track: Track) -> Lines:
@@ -46,7 +51,13 @@ def _within(track: Track) -> Lines:
 
 
 def length(ctx: TurnContext, story: Story) -> State:
-    track = ctx.state.track
+    track = ctx.state.track if story == ctx.state.story else None
+    if track and (recording := track.lines[0].recording if track.lines else None):
+        if not (result := ctx.result_of(task := TimeRecording(recording.path))):
+            return ctx.wait_for(task)
+        whole, left = duration(result.seconds), duration(max(result.seconds - track.seconds, 1))
+        key = "length.playing" if track.seconds > 0 and not track.finished else "length.recording"
+        return ctx.interject(Action.ANSWER, say(key, whole=whole, left=left))
     if track and track.kind in ("article", "run") and not track.finished:
         whole, left = (duration(ctx.seconds(part)) for part in (track.lines, track.lines[track.cursor :]))
         return ctx.interject(Action.ANSWER, say("length.playing", whole=whole, left=left))
@@ -58,19 +69,34 @@ def length(ctx: TurnContext, story: Story) -> State:
 
 
 def who_reported(ctx: TurnContext, story: Story) -> State:
-    return ctx.interject(Action.ANSWER, _on(story, say("story.reported_by", outlet=outlet_name(story.outlet))))
+    return ctx.interject(Action.ANSWER, about_story(story, say("story.reported_by", outlet=outlet_name(story.outlet))))
+
+
+def who_wrote(ctx: TurnContext, story: Story) -> State:
+    key = "story.written_by" if story.byline else "story.no_byline"
+    lines = say(key, byline=story.byline, outlet=outlet_name(story.outlet))
+    return ctx.interject(Action.ANSWER, about_story(story, lines))
 
 
 def when_reported(ctx: TurnContext, story: Story) -> State:
-    then = story.published.astimezone(ctx.now.tzinfo)
-    day = f"{then:%A} {then.day} {then:%B}" + (f" {then.year}" if then.year != ctx.now.year else "")
-    time = f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
+    day, time = day_and_time(story.published, ctx.now)
     key = "story.reported_at" if story.dated else "story.first_seen"
-    return ctx.interject(Action.ANSWER, _on(story, say(key, age=age(then, ctx.now), day=day, time=time)))
+    lines = say(key, age=age(story.published, ctx.now), day=day, time=time)
+    return ctx.interject(Action.ANSWER, about_story(story, lines))
 
 
-def _on(story: Story, lines: Lines) -> Lines:
-    return tuple(replace(line, story=story) for line in lines)
+def copy_link(ctx: TurnContext, story: Story) -> State:
+    return _with_link(ctx, story, CopyLink(story.link), "link.copied")
+
+
+def open_link(ctx: TurnContext, story: Story) -> State:
+    return _with_link(ctx, story, OpenLink(story.link), "link.opened")
+
+
+def _with_link(ctx: TurnContext, story: Story, task: Task, done: str) -> State:
+    if not is_web(story.link):
+        return ctx.interject(Action.EMPTY, say("link.none"))
+    return ctx.interject(Action.SET, about_story(story, say(done))) if ctx.result_of(task) else ctx.wait_for(task)
 
 
 def spell(ctx: TurnContext, act: Act) -> State:
@@ -90,7 +116,8 @@ def _name_meant(ctx: TurnContext, act: Act) -> str:
     recent = _recent_names(ctx)
     said = " ".join(slot.words or str(slot.value) for slot in act.slots)
     if not said:
-        return next(iter(recent), "")
+        meant = referent(ctx, act)
+        return meant.value if meant else next(iter(recent), "")
     forms = [form for name in recent for form in (name, *name.split())]
     best = max(forms, key=lambda form: _likeness(form, said), default="")
     if _likeness(best, said) >= _SAME_NAME:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from newsdial.dialogue.nlg import age, counted, entry, outlet_name, say
-from newsdial.dialogue.queries import describe, incidental, named, query_for, without
+from newsdial.dialogue.queries import TOPIC_SLOTS, describe, incidental, named, query_for, without
 from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import Listing, Question, State, Track
 from newsdial.dialogue.turn_context import TurnContext
@@ -14,31 +14,56 @@ from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.text import words
 
 LONGEST = 60
+_LONGEST_PAGE = 20
 
 
 def list_news(ctx: TurnContext, act: Act, lead: Lines = ()) -> State:
+    act = with_author(ctx, act)
     listing = find(ctx, act)
     if not listing.stories and (names := incidental(act)):
         return list_news(ctx, without(act, *names), lead)
-    ctx = ctx.with_state(request=act)
+    ctx = ctx.with_state(request=without(act, "count"))
     if not listing.stories:
         return nothing_found(ctx, act)
-    return read_page(ctx, listing, 0, lead + say("list.opening", subject=listing.subject))
+    size = min(int(act.value("count") or 0), _LONGEST_PAGE)
+    return read_page(ctx, listing, 0, lead + say("list.opening", subject=listing.subject), size)
+
+
+def open_list(ctx: TurnContext, listing: Listing) -> State:
+    return read_page(ctx, listing, 0, say("list.opening", subject=listing.subject))
+
+
+def with_author(ctx: TurnContext, act: Act) -> Act:
+    """A name that is in the bylines, and in no story, is an author. One after "by" that is an outlet is not."""
+
+    def settled(slot: Slot) -> Slot:
+        value = str(slot.value)
+        if slot.name not in ("author", "person", "topic", "source") or value in ctx.edition.outlets:
+            return slot
+        author = ctx.edition.author_called(value, loosely=slot.name == "author")
+        if author and (slot.name == "author" or not ctx.edition.search(Query((value,)), 1).stories):
+            return replace(slot, name="author", value=author)
+        return replace(slot, value=value.title()) if slot.name == "author" and value.islower() else slot
+
+    return replace(act, slots=tuple(map(settled, act.slots)))
 
 
 def find(ctx: TurnContext, act: Act, limit: int = LONGEST) -> Listing:
+    """What is muted is left out, unless it was asked for or nothing else fits."""
     query = query_for(act, ctx.now)
     asked_for = {words(name) for name in named(act)}
     muted = tuple(name for name in ctx.state.preferences.muted if words(name) not in asked_for)
     found = ctx.edition.search(replace(query, exclude=query.exclude + muted), limit)
+    if muted and query.topics and not found.stories:
+        found = ctx.edition.search(query, limit)
     subject = describe(act, replace(query, topics=found.topics or query.topics))
     return Listing(subject, found.stories, whole=len(found.stories) < limit, topics=query.topics)
 
 
-def read_page(ctx: TurnContext, listing: Listing, first: int, lead: Lines = ()) -> State:
-    ctx, track = turn_to(ctx, listing, first)
-    left = len(listing.stories) - first - ctx.settings.list_length
-    if left > 0:
+def read_page(ctx: TurnContext, listing: Listing, first: int, lead: Lines = (), size: int = 0) -> State:
+    size = size or ctx.settings.list_length
+    ctx, track = turn_to(ctx, listing, first, size)
+    if (left := len(listing.stories) - first - size) > 0:
         ctx, hint = ctx.hint("list")
         tail = hint or (say("list.left", count=left) if listing.whole else ())
     else:
@@ -47,14 +72,15 @@ def read_page(ctx: TurnContext, listing: Listing, first: int, lead: Lines = ()) 
     return ctx.play(Action.LIST, track, lead, tail)
 
 
-def turn_to(ctx: TurnContext, listing: Listing, first: int) -> tuple[TurnContext, Track]:
-    page = range(first, min(first + ctx.settings.list_length, len(listing.stories)))
+def turn_to(ctx: TurnContext, listing: Listing, first: int, size: int) -> tuple[TurnContext, Track]:
+    page = range(first, min(first + size, len(listing.stories)))
     lines: Lines = ()
     for index in page:
         story = listing.stories[index]
         lines += entry(story, index + 1, ctx.now, outlet_known=outlet_name(story.outlet) in listing.subject)
     listing = replace(listing, page=page, reached=max(listing.reached, page.stop))
-    return ctx.with_state(listing=listing, story=listing.stories[first]), Track("list", lines)
+    offered = tuple(dict.fromkeys((*listing.stories[first : page.stop], *ctx.state.offered)))[:_LONGEST_PAGE]
+    return ctx.with_state(listing=listing, offered=offered, story=listing.stories[first]), Track("list", lines)
 
 
 def more_headlines(ctx: TurnContext, act: Act) -> State:
@@ -63,7 +89,7 @@ def more_headlines(ctx: TurnContext, act: Act) -> State:
         return list_news(ctx, Act(ActType.LISTNEWS))
     if listing.page.stop >= len(listing.stories):
         return end_of(ctx, listing)
-    return read_page(ctx, listing, listing.page.stop)
+    return read_page(ctx, listing, listing.page.stop, size=min(int(act.value("count") or 0), _LONGEST_PAGE))
 
 
 def end_of(ctx: TurnContext, listing: Listing) -> State:
@@ -84,9 +110,7 @@ def whats_new(ctx: TurnContext, act: Act) -> State:
     if not (stories := tuple(unheard(ctx, listing.stories))):
         return ctx.tell(Action.EMPTY, say("list.all_heard"))
     listing = replace(listing, subject=phrase("subject.unheard"), stories=stories)
-    return read_page(
-        ctx.with_state(request=Act(ActType.LISTNEWS)), listing, 0, say("list.opening", subject=listing.subject)
-    )
+    return open_list(ctx.with_state(request=Act(ActType.LISTNEWS)), listing)
 
 
 def unheard(ctx: TurnContext, stories: Iterable[Story]) -> Iterable[Story]:
@@ -104,11 +128,16 @@ def nothing_found(ctx: TurnContext, act: Act) -> State:
     if not ctx.edition.search(Query(outlet=query.outlet), 1).stories:
         return _no_current_news(ctx, query.outlet)
     lines = say("empty.subject", subject=describe(act, query))
-    for slot in ("when", "source"):
+    for slot in ("when", "source", "author"):
         wider = without(act, slot)
         if act.value(slot) and named(wider) and (stories := find(ctx, wider).stories):
             offer = say(f"empty.other_{slot}", stories=counted(len(stories), "story")) + say("ask.hear")
             return ctx.offer(Action.EMPTY, lines + offer, wider)
+    for one in sorted(act.slots, key=lambda slot: slot.name == "topic") if len(query.topics) > 1 else ():
+        wider = Act(ActType.LISTNEWS, (one,))
+        if one.name in TOPIC_SLOTS and (stories := find(ctx, wider).stories):
+            offer = say("empty.other_topic", stories=counted(len(stories), "story"), topic=one.value)
+            return ctx.offer(Action.EMPTY, lines + offer + say("ask.hear"), wider)
     ctx = ctx.with_state(misses=0 if ctx.typed else ctx.state.misses + 1)
     if ctx.state.misses < 2 or not query.topics:
         return ctx.tell(Action.EMPTY, lines)

@@ -1,19 +1,23 @@
 """Stopping, going on, and moving about in a list or a story."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from newsdial.dialogue.effects import FetchArticle
 from newsdial.dialogue.handlers.lists import end_of, list_news, more_headlines, read_page
 from newsdial.dialogue.handlers.reading import go_deeper, read_summary
-from newsdial.dialogue.nlg import credit, headline, say
+from newsdial.dialogue.nlg import body, credit, headline, say, summary
 from newsdial.dialogue.reply import BARELY_BEGUN, Action, Lines
 from newsdial.dialogue.state import Listing, State, Track
 from newsdial.dialogue.turn_context import Handler, TurnContext
-from newsdial.slu.acts import Act, ActType
-from newsdial.text import words
+from newsdial.language import word_set
+from newsdial.news.search.terms import FUNCTION_TERMS, terms
+from newsdial.news.stories import Story
+from newsdial.slu.acts import Act, ActType, Variety
 
 _RECORDING_STEP = {"sentence": 10.0, "paragraph": 60.0}  # seconds
+_STORY_WORDS = word_set("dialogue.story_words")
 _ENDINGS = {"article": "story.end", "recording": "brief.recording_end"}
-_LIST_WORDS = {"headlines", "stories", "news", "else"}
 
 
 def halt(ctx: TurnContext, act: Act) -> State:
@@ -37,7 +41,7 @@ def resume(ctx: TurnContext, act: Act) -> State:
 def more(ctx: TurnContext, act: Act) -> State:
     """A bare "more" asks for more of whatever is being read."""
     track, story = ctx.state.track, ctx.state.story
-    if track and story and track.kind == "summary" and _LIST_WORDS.isdisjoint(words(ctx.transcript)):
+    if track and story and track.kind == "summary" and act.variety != Variety.HEADLINES:
         return go_deeper(ctx, story)
     return more_headlines(ctx, act)
 
@@ -48,7 +52,7 @@ def next_item(ctx: TurnContext, act: Act) -> State:
         return _play(ctx, replace(track, cursor=later[0]))
     if listing is None or (track and track.kind == "list"):
         return more_headlines(ctx, act)
-    index = _place_in(ctx, listing) + 1
+    index = _place_in(ctx, listing) + max(int(act.value("count") or 1), 1)
     return _read_number(ctx, listing, index) if index < len(listing.stories) else end_of(ctx, listing)
 
 
@@ -90,16 +94,58 @@ def step(unit: str, forward: bool) -> Handler:
         track = ctx.state.track or ctx.state.bookmark
         if track is None or not track.lines:
             return ctx.tell(Action.EMPTY, say("move.nothing_playing"))
+        count = max(int(act.value("count") or 1), 1)
         if track.kind == "recording":
-            seconds = track.seconds + _RECORDING_STEP[unit] * (1 if forward else -1)
+            seconds = track.seconds + count * _RECORDING_STEP[unit] * (1 if forward else -1)
             return _play(ctx, replace(track, cursor=0, seconds=max(0, seconds)))
-        if forward:
-            later = _starts_after(track, unit)
-            return _play(ctx, replace(track, cursor=later[0])) if later else ctx.tell(Action.EMPTY, say("move.at_end"))
-        begun = _starts_up_to(track, unit)
-        return _play(ctx, replace(track, cursor=begun[-1] if track.finished else begun[max(0, len(begun) - 2)]))
+        if not forward:
+            begun = _starts_up_to(track, unit)
+            return _play(ctx, replace(track, cursor=begun[max(0, len(begun) - count - (not track.finished))]))
+        if later := _starts_after(track, unit)[:count]:
+            return _play(ctx, replace(track, cursor=later[-1]))
+        return ctx.tell(Action.EMPTY, say("move.at_end"))
 
     return handler
+
+
+def to_end(ctx: TurnContext, act: Act) -> State:
+    """The last paragraph of the article, or the last story of a list or a briefing."""
+    track, story, listing = ctx.state.track, ctx.state.story, ctx.state.listing
+    if track and track.kind == "list" and listing:
+        return read_page(ctx, listing, max(len(listing.stories) - ctx.settings.list_length, 0))
+    if track and track.kind == "run":
+        return _play(ctx, replace(track, cursor=_starts(track, "story")[-1]))
+    if track and track.kind == "recording":
+        return ctx.interject(Action.EMPTY, say("move.no_end"))
+    return _in_text(ctx, story, lambda text: _starts(text, "paragraph" if text.kind == "article" else "sentence")[-1])
+
+
+def find_words(ctx: TurnContext, act: Act) -> State:
+    """Reads on from the next sentence that has the words, going round to the start if need be."""
+    sought = " ".join(slot.words or str(slot.value) for slot in act.slots)
+
+    def place(text: Track) -> int | None:
+        wanted = set(terms(sought)) - FUNCTION_TERMS
+        held = [len(wanted.intersection(terms(line.text.lower()))) for line in text.lines]
+        order = sorted(range(len(held)), key=lambda index: (-held[index], index <= text.cursor < len(held)))
+        return order[0] if order and held[order[0]] * 2 > len(wanted) else None
+
+    return _in_text(ctx, ctx.state.story, place, say("move.not_found", words=sought))
+
+
+def _in_text(ctx: TurnContext, story: Story | None, place: Callable[[Track], int | None], missing: Lines = ()) -> State:
+    """Plays from a place in the story's article, or in its summary if that is all that can be had."""
+    if story is None:
+        return ctx.tell(Action.EMPTY, say("move.nothing_playing"))
+    if not ((text := ctx.state.track) and text.kind == "article"):
+        if (paragraphs := ctx.article(story)) is None:
+            return ctx.wait_for(FetchArticle(story))
+        lines = body(story, paragraphs) or summary(story) or (headline(story),)
+        text = Track("article" if paragraphs else "summary", lines, cursor=len(lines))
+    only = say("story.only_summary") if text.kind == "summary" else ()
+    if (cursor := place(text)) is None:
+        return ctx.interject(Action.EMPTY, missing + only)
+    return _play(ctx, replace(text, cursor=cursor), only)
 
 
 def _starts(track: Track, unit: str) -> list[int]:
@@ -128,6 +174,8 @@ def restart(ctx: TurnContext, act: Act) -> State:
 def repeat(ctx: TurnContext, act: Act) -> State:
     """In the middle of something long, repeats the sentence; otherwise the whole reply."""
     state, track = ctx.state, ctx.state.track
+    if track and state.last_reply.start is None and not state.halted and _STORY_WORDS.intersection(act.words.split()):
+        return restart(ctx, act)
     if track and track.recording and (state.interrupted or not state.last_reply.reply.lines):
         return step("sentence", forward=False)(ctx, act)
     if track and not track.finished and track.kind in ("article", "run") and (state.interrupted or state.halted):

@@ -4,23 +4,39 @@ from dataclasses import replace
 
 from newsdial.dialogue.announcements import news_on
 from newsdial.dialogue.effects import FetchArticle, ForgetFetched
-from newsdial.dialogue.handlers.lists import read_page
-from newsdial.dialogue.nlg import counted, insist, insist_on, listed, outlet_name, say
+from newsdial.dialogue.focus import subject_in_focus
+from newsdial.dialogue.handlers.lists import open_list
+from newsdial.dialogue.handlers.reference_resolution import on_story
+from newsdial.dialogue.nlg import about_story, counted, full_stopped, insist, insist_on, listed, outlet_name, say
 from newsdial.dialogue.queries import named
 from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import Listing, Question, Saved, State
 from newsdial.dialogue.turn_context import Handler, TurnContext
-from newsdial.language import phrase
-from newsdial.news.stories import Story
+from newsdial.language import phrase, word_set
+from newsdial.news.stories import Query, Story
 from newsdial.slu.acts import Act, ActType, Slot
-from newsdial.text import words
+from newsdial.text import holds, words
 
+_SEPARATORS = word_set("dialogue.separators")
+_PLAIN_TOPIC = 2  # words
 _THIS = (Slot("position", "this"),)
 
 
 def _topics(ctx: TurnContext, act: Act) -> tuple[str, ...]:
-    """What the act names or, for "follow that", what was last asked for."""
-    return named(act) or (named(ctx.state.request) if ctx.state.request else ())
+    """What the act names or, for "follow that", what is in focus. "Football in Wales" is one topic, and not two."""
+    names = named(act)
+    if len(names) > 1 and not act.value("source") and _SEPARATORS.isdisjoint(act.words.split()[1:]):
+        return (" ".join(names),)
+    if names or not (subject := subject_in_focus(ctx, act)):
+        return names or (named(ctx.state.request) if ctx.state.request else ())
+    return (subject,)
+
+
+def _is_doubtful(ctx: TurnContext, act: Act) -> bool:
+    """Several words that no story has together may well hold a stray one, and would be kept for good."""
+    is_open = any(slot.name == "topic" for slot in act.slots)
+    long = (topic for topic in _topics(ctx, act) if len(words(topic)) > _PLAIN_TOPIC)
+    return is_open and not ctx.agreed and any(not ctx.edition.search(Query((topic,)), 1).stories for topic in long)
 
 
 def _less(names: tuple[str, ...], dropped: tuple[str, ...]) -> tuple[str, ...]:
@@ -53,6 +69,8 @@ def _put_on(ctx: TurnContext, which: str, topics: tuple[str, ...], off: str) -> 
 def follow(ctx: TurnContext, act: Act) -> State:
     if not (topics := _topics(ctx, act)):
         return ctx.tell(Action.HELP, say("follow.what"))
+    if _is_doubtful(ctx, act):
+        return ctx.offer(Action.CONFIRM, say("ask.confirm", meaning=phrase("meaning.FOLLOW", it=listed(topics))), act)
     stories = [story for topic in topics for story in news_on(ctx, topic)]
     ctx, done = _put_on(ctx, "followed", topics, off="muted")
     ctx = ctx.with_state(mentioned=ctx.state.mentioned | {story.id for story in stories})
@@ -67,6 +85,8 @@ def follow(ctx: TurnContext, act: Act) -> State:
 def mute(ctx: TurnContext, act: Act) -> State:
     if not (topics := _topics(ctx, act)):
         return ctx.tell(Action.HELP, say("mute.what"))
+    if _is_doubtful(ctx, act):
+        return ctx.offer(Action.CONFIRM, say("ask.confirm", meaning=phrase("meaning.MUTE", it=listed(topics))), act)
     ctx, done = _put_on(ctx, "muted", topics, off="followed")
     if listing := ctx.state.listing:  # numbers that were read out stay; the rest of the list obeys
         later = listing.stories[listing.reached :]
@@ -80,7 +100,9 @@ def drop_from(which: str) -> Handler:
 
     def handler(ctx: TurnContext, act: Act) -> State:
         names: tuple[str, ...] = getattr(ctx.state.preferences, which)
-        topics = _topics(ctx, act)
+        topics = names if act.value("position") == "all" else _topics(ctx, act)
+        if _less(names, topics) == names and len(alike := [n for n in names if any(holds(n, t) for t in topics)]) == 1:
+            topics = (alike[0],)  # "stop following the siege", when it is "West Bank siege talks"
         if (rest := _less(names, topics)) == names:
             missing = say(f"{which}.absent", topics=listed(topics)) if topics and names else ()
             return ctx.tell(
@@ -109,10 +131,26 @@ def save(ctx: TurnContext, story: Story) -> State:
         ctx = ctx.with_effect(FetchArticle(story))
     kept = Saved(story, article or ())
     ctx, hint = ctx.with_preferences(phrase("saved.undone"), saved=(*saved, kept)).hint("saved")
-    return ctx.interject(Action.SET, tuple(replace(line, story=story) for line in insist("saved.done")) + hint)
+    is_current = story == ctx.state.story and not ctx.state.has_heard_a_page
+    done = insist("saved.done") if is_current else insist("saved.named", title=full_stopped(story.title))
+    return ctx.interject(Action.SET, about_story(story, done) + hint)
 
 
-def unsave(ctx: TurnContext, story: Story) -> State:
+def unsave(ctx: TurnContext, act: Act) -> State:
+    """A description is tried on the saved stories, and not on the news."""
+    stories = tuple(kept.story for kept in reversed(ctx.state.preferences.saved))
+    if not stories:
+        return ctx.tell(Action.EMPTY, say("saved.none"))
+    if act.value("position") == "all":
+        if not ctx.agreed:
+            return _ask_first(ctx, act, phrase("saved.erase_all", stories=counted(len(stories), "story")))
+        return ctx.with_preferences(phrase("saved.all_restored"), saved=()).tell(Action.SET, insist("saved.dropped"))
+    if named(act):
+        ctx = ctx.with_state(listing=Listing(phrase("subject.saved"), stories, range(len(stories)), len(stories)))
+    return on_story(_unsave)(ctx, act)
+
+
+def _unsave(ctx: TurnContext, story: Story) -> State:
     saved = ctx.state.preferences.saved
     if (rest := tuple(kept for kept in saved if kept.story.id != story.id)) == saved:
         return ctx.tell(Action.EMPTY, say("saved.absent"))
@@ -126,8 +164,7 @@ def unsave(ctx: TurnContext, story: Story) -> State:
 def list_saved(ctx: TurnContext, act: Act) -> State:
     if not (stories := tuple(kept.story for kept in reversed(ctx.state.preferences.saved))):
         return ctx.tell(Action.EMPTY, say("saved.none"))
-    listing = Listing(phrase("subject.saved"), stories)
-    return read_page(ctx, listing, 0, say("list.opening", subject=listing.subject))
+    return open_list(ctx, Listing(phrase("subject.saved"), stories))
 
 
 def add_source(ctx: TurnContext, act: Act) -> State:
@@ -171,7 +208,7 @@ def clear_history(ctx: TurnContext, act: Act) -> State:
         ctx = ctx.with_state(track=None)
     return (
         ctx.with_effect(ForgetFetched())
-        .with_state(heard=frozenset(), bookmark=None, changes=())
+        .with_state(heard=frozenset(), history=(), bookmark=None, changes=())
         .tell(Action.SET, insist("history.erased"))
     )
 

@@ -1,15 +1,24 @@
-"""A story at its three depths (headline, summary and article), its other reports, and questions about it."""
-
-from dataclasses import replace
+"""A story at its three depths (headline, summary and article), and its other reports."""
 
 from newsdial.dialogue.effects import FetchArticle
-from newsdial.dialogue.handlers.lists import find, list_news
-from newsdial.dialogue.nlg import body, counted, credit, full_stopped, headline, listed, outlet_name, say, summary
-from newsdial.dialogue.queries import TOPIC_SLOTS, named, values
-from newsdial.dialogue.reply import Action, Line, Lines
+from newsdial.dialogue.handlers.lists import list_news
+from newsdial.dialogue.nlg import (
+    about_story,
+    age,
+    body,
+    counted,
+    credit,
+    headline,
+    listed,
+    outlet_name,
+    say,
+    summary,
+)
+from newsdial.dialogue.queries import TOPIC_SLOTS, values
+from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import State, Track
 from newsdial.dialogue.turn_context import TurnContext
-from newsdial.news.stories import Quote, Story
+from newsdial.news.stories import Story
 from newsdial.slu.acts import Act, ActType, Slot
 
 
@@ -73,13 +82,23 @@ def _heading(ctx: TurnContext, story: Story) -> Lines:
     return headline(story), credit(story, ctx.now)
 
 
+def latest_report(ctx: TurnContext, story: Story) -> State:
+    newest = max((story, *ctx.edition.coverage(story)), key=lambda report: report.published)
+    if newest == story:
+        lines = say("reports.is_latest", outlet=outlet_name(story.outlet), age=age(story.published, ctx.now))
+        return ctx.interject(Action.ANSWER, about_story(story, lines))
+    return read_summary(ctx, newest, say("reports.latest"))
+
+
 def other_reports(ctx: TurnContext, act: Act) -> State:
-    story, outlet = ctx.state.story, act.value("source")
-    if story is None or values(act, TOPIC_SLOTS):
+    story, outlet, topics = ctx.state.story, act.value("source"), values(act, TOPIC_SLOTS)
+    if story is None or not all(ctx.edition.matches(story, topic) for topic in topics):
         return list_news(ctx, Act(ActType.LISTNEWS, act.slots))
     if outlet == story.outlet:
-        return read_summary(ctx, story)
-    reports = ctx.edition.reports(story)
+        if not _depth_heard(ctx, story):
+            return read_summary(ctx, story)
+        outlet = None  # "anyone besides Fox?"
+    reports = ctx.edition.coverage(story)
     wanted = [report for report in reports if outlet in (None, report.outlet)]
     if not wanted:
         lines = say("reports.not_from", outlet=outlet_name(str(outlet))) if outlet else say("reports.none")
@@ -93,27 +112,3 @@ def other_reports(ctx: TurnContext, act: Act) -> State:
 def _also_covered(reports: tuple[Story, ...]) -> Lines:
     outlets = list(dict.fromkeys(outlet_name(report.outlet) for report in reports))
     return say("reports.others", reports=counted(len(reports), "report"), outlets=listed(outlets))
-
-
-def answer(ctx: TurnContext, act: Act) -> State:
-    """The answer is quoted from a story, and never composed."""
-    story = ctx.state.story
-    if quote := ctx.edition.answer(ctx.transcript, story):
-        return _quoted(ctx, quote)
-    related = find(ctx, act).stories if named(act) else ()
-    story = related[0] if related else story
-    article = ctx.article(story) if story else ()
-    if story and article is None:
-        return ctx.wait_for(FetchArticle(story))
-    if article and (quote := ctx.edition.answer(ctx.transcript, story, article)):
-        return _quoted(ctx, quote)
-    if related:
-        return list_news(ctx, replace(act, type=ActType.LISTNEWS), lead=say("answer.unknown"))
-    return ctx.tell(Action.EMPTY, say("answer.unknown"))
-
-
-def _quoted(ctx: TurnContext, quote: Quote) -> State:
-    sentence = Line(full_stopped(quote.sentence), quote.story, opens="paragraph")
-    lines = (sentence, credit(quote.story, ctx.now), *say("ask.read_on"))
-    ctx = ctx.with_state(story=quote.story, track=None)
-    return ctx.offer(Action.ANSWER, lines, Act(ActType.WHOLE, (Slot("position", "this"),)))

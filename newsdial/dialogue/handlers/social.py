@@ -1,13 +1,14 @@
-"""Help, thanks, goodbye, and a yes or no that answers no question."""
+"""Help, courtesies, remarks, requests that it cannot meet, and a yes or no that answers no question."""
 
 from dataclasses import replace
 
+from newsdial.dialogue.handlers.lists import list_news
 from newsdial.dialogue.handlers.reading import go_deeper
-from newsdial.dialogue.nlg import say
+from newsdial.dialogue.nlg import day_and_time, say
 from newsdial.dialogue.reply import Action, Reply
 from newsdial.dialogue.state import LastReply, State
-from newsdial.dialogue.turn_context import TurnContext
-from newsdial.slu.acts import Act
+from newsdial.dialogue.turn_context import Handler, TurnContext
+from newsdial.slu.acts import REACTIONS, Act, ActType, Variety
 
 
 def example_topic(ctx: TurnContext) -> str:
@@ -41,6 +42,24 @@ def hello(ctx: TurnContext, act: Act) -> State:
     return ctx.tell(Action.HELP, say("manners.hello"))
 
 
+def reply_with(key: str) -> Handler:
+    """A handler that says one phrase, and goes on with whatever was cut into."""
+    return lambda ctx, act: ctx.interject(Action.HELP, say(key))
+
+
+def beyond_news(ctx: TurnContext, act: Act) -> State:
+    """A remark, or a request for something that a news reader cannot do."""
+    if act.variety in REACTIONS:
+        return ctx.interject(Action.ACKNOWLEDGE, say(f"manners.{act.variety}"))
+    if act.variety == Variety.EMERGENCY:
+        return ctx.with_state(halted=True).tell(Action.ANSWER, say("cannot.emergency"))
+    day, time = day_and_time(ctx.now, ctx.now)
+    lines = say(f"cannot.{act.variety}", day=day, time=time, year=ctx.now.year)
+    if act.variety == Variety.MESSAGES and ctx.state.context.heard == "story":
+        lines += say("cannot.but_link")
+    return ctx.interject(Action.ANSWER if act.variety == Variety.TIME else Action.IGNORE, lines)
+
+
 def thanks(ctx: TurnContext, act: Act) -> State:
     return ctx.tell(Action.ANSWER, say("manners.welcome"))
 
@@ -51,7 +70,9 @@ def affirm(ctx: TurnContext, act: Act) -> State:
     if state.track and state.track.kind == "list" and state.story and state.listing:
         if state.interrupted or len(state.listing.page) == 1:
             return go_deeper(ctx, state.story)
-        return ctx.tell(Action.CLARIFY, say("choose.which"))
+        return ctx.tell(Action.CLARIFY, say("choose.which_of_those"))
+    if state.last_reply.reply.action in (Action.GREET, Action.HELP) and not state.track:  # both suggest the top stories
+        return list_news(ctx, Act(ActType.LISTNEWS))
     return ctx.interject(Action.READ, ()) if state.interrupted else ctx.tell(Action.REPROMPT, say("manners.what_now"))
 
 

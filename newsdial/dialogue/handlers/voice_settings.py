@@ -18,10 +18,34 @@ def nudge(setting: str, amount: float) -> Handler:
     return lambda ctx, act: _set(ctx, setting, getattr(ctx.settings, setting) + amount)
 
 
-def set_speed(ctx: TurnContext, act: Act) -> State:
-    if not isinstance(rate := act.value("rate"), int):
-        return ctx.interject(Action.ANSWER, say("voice.words_per_minute", value=ctx.settings.words_per_minute))
-    return _set(ctx, "words_per_minute", rate)
+def set_to(setting: str, slot: str) -> Handler:
+    """A handler that gives a setting the number in a slot or, with none, says what it is."""
+
+    def handler(ctx: TurnContext, act: Act) -> State:
+        # In "five at a time, not three", one of the numbers is what it already is.
+        numbers = [each.value for each in act.slots if each.name == slot and isinstance(each.value, int)]
+        if numbers:
+            return _set(ctx, setting, max(numbers, key=lambda number: number != getattr(ctx.settings, setting)))
+        low, high = RANGES[setting]
+        lines = say(f"voice.{setting}", value=getattr(ctx.settings, setting)) + say("voice.range", low=low, high=high)
+        return ctx.interject(Action.ANSWER, lines)
+
+    return handler
+
+
+def set_hints(wanted: bool) -> Handler:
+    def handler(ctx: TurnContext, act: Act) -> State:
+        ctx = ctx.with_preferences(phrase("voice.undone"), settings=replace(ctx.settings, hints=wanted))
+        ctx = ctx.with_state(hints=dict.fromkeys(ctx.state.hints, 0)) if wanted else ctx
+        return ctx.interject(Action.SET, say("voice.hints_on" if wanted else "voice.hints_off"))
+
+    return handler
+
+
+def show_settings(ctx: TurnContext, act: Act) -> State:
+    names = ("words_per_minute", "volume", "list_length")
+    lines = tuple(line for name in names for line in say(f"voice.{name}", value=getattr(ctx.settings, name)))
+    return ctx.interject(Action.ANSWER, lines + say("voice.hints_on" if ctx.settings.hints else "voice.hints_off"))
 
 
 def _set(ctx: TurnContext, setting: str, wanted: float) -> State:
@@ -44,7 +68,8 @@ def other_voice(ctx: TurnContext, act: Act) -> State:
 def _changed(ctx: TurnContext, setting: str, value: Any) -> State:
     ctx = ctx.with_preferences(phrase("voice.undone"), settings=replace(ctx.settings, **{setting: value}))
     # In mid-story the change speaks for itself.
-    return ctx.interject(Action.SET, () if ctx.state.interrupted else say(f"voice.{setting}", value=value))
+    is_audible = ctx.state.interrupted and setting != "list_length"
+    return ctx.interject(Action.SET, () if is_audible else say(f"voice.{setting}", value=value))
 
 
 def sleep_timer(ctx: TurnContext, act: Act) -> State:

@@ -10,6 +10,7 @@ from string import ascii_lowercase
 
 from newsdial.lab.corpus import Chunk, Corpus, Labelled
 from newsdial.slu.grammar.phrasings import Phrasing, Phrasings, read_phrasings
+from newsdial.slu.grammar.sampling import Sampler
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN
 from newsdial.slu.lexical_classes import ENTITIES, class_names
@@ -37,7 +38,7 @@ def read_all(home: Path | None) -> Corpus:
 
 
 def _sample(phrasings: Phrasings, count: int, home: Path | None) -> list[Labelled]:
-    examples = phrasings.examples(count, 0, class_names(home))
+    examples = Sampler(phrasings, class_names(home)).phrased(count)
     random = Random(0)
     random.shuffle(examples)
 

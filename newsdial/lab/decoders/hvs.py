@@ -23,7 +23,7 @@ class HvsTagger:
         return self._annotated.tag(network, self._parse)
 
     def _parse(self, words: Words) -> Iterator[Chunk]:
-        for stack, span in self._chart.best_parse(words, ROOT):
+        for stack, span, _ in self._chart.best_parse(words, ROOT):
             role = stack[-2] if len(stack) > 2 else ""
             if span.symbol == stack[-1] and (slot := self._annotated.slots.get((role, span.symbol))):
                 yield Chunk(span.start, span.end, slot)

@@ -68,7 +68,7 @@ class NoisyChannel:
 
     def _mistakes(self, act: Act) -> list[Act]:
         if act.type == ActType.LISTNEWS:
-            others = [replace(other, relation=act.relation) for other in self._confusions]
+            others = [replace(other, variety=act.variety) for other in self._confusions]
             return [other for other in others if goal_of(other) != goal_of(act)][:_CONFUSIONS]
         numbers = [Act(ActType.READNEWS, (Slot("order", order),)) for order in (1, 2, 3)]
         return [number for number in numbers if number != act]

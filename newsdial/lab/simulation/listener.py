@@ -16,7 +16,7 @@ from newsdial.dialogue.turn_context import TurnContext
 from newsdial.lab.simulation.channel import Channel, NoisyChannel
 from newsdial.news.edition import Edition
 from newsdial.news.stories import Query, Story
-from newsdial.slu.acts import Act, ActType, Slot, SluResult
+from newsdial.slu.acts import Act, ActType, Slot, SluResult, Variety
 
 _PATIENCE = (4, 8)  # turns; a dialogue without a hitch takes two
 _NAMES = 150
@@ -72,7 +72,7 @@ def converse(ctx: TurnContext, system: Manager, goals: Sequence[Goal], channels:
         kind, slu = classify(channel.hear(act, ctx.state.context), ctx.state)
         state = system(ctx, slu) if kind == UtteranceKind.REQUEST else ctx.state
         reply = state.last_reply.reply if kind == UtteranceKind.REQUEST else Reply(Action.IGNORE)
-        ctx, turns = replace(ctx, state=advance(state, Progress(len(state.last_reply.reply.lines)))), turns + 1
+        ctx, turns = replace(ctx, state=advance(state, Progress(len(state.last_reply.reply.lines)), ctx.now)), turns + 1
         if reply.action == Action.READ and reply.stories == (goal.story,):
             return Result(True, turns, wrong)
         misled = bool(reply.stories) and goal.story not in reply.stories
@@ -87,7 +87,7 @@ def _next_act(goal: Goal, state: State, misled: bool) -> Act:
     wanted = _number(offered.index(goal.story) + 1) if goal.story in offered else goal.request
     if state.question and (answer := _answer(state.question, wanted)):
         return answer
-    return replace(wanted, relation="corrects") if misled and wanted == goal.request else wanted
+    return replace(wanted, variety=Variety.CORRECTS) if misled and wanted == goal.request else wanted
 
 
 def _answer(question: Question, wanted: Act) -> Act | None:

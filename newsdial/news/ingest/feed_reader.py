@@ -14,6 +14,8 @@ from newsdial.sentences import split_sentences
 
 _LONGEST_FIELD = 200_000  # characters of HTML
 _LONGEST_TITLE = 5_000
+_LONGEST_BYLINE = 300
+_BETWEEN_AUTHORS = re.compile(r"(?i)^by |[,;|&]| and ")
 _SHORTEST_ARTICLE = 150  # words
 _SUMMARY_PARAGRAPHS = 8
 _LIVE_BLOG_POST = re.compile(r"/live/\d{4}/\d\d/")
@@ -64,7 +66,15 @@ def _item(entry: RawEntry, feed_outlet: str, shares_page: bool) -> Item | None:
         categories=categories,
         article=() if entry.audio else _article(entry.content or entry.summary),
         audio=entry.audio,
+        byline=_byline(entry, outlet),
     )
+
+
+def _byline(entry: RawEntry, outlet: str) -> str:
+    """Its writers, with commas between. An address, a user name or the outlet itself is no byline."""
+    written = markup.plain(", ".join(entry.authors)[:_LONGEST_BYLINE])
+    names = (name.strip() for name in _BETWEEN_AUTHORS.split(written))
+    return ", ".join(dict.fromkeys(name for name in names if " " in name and "@" not in name and name != outlet))
 
 
 def _credit(entry: RawEntry) -> str:

@@ -40,6 +40,7 @@ class RawEntry:
     audio: str = ""
     source: str = ""  # the outlet that an aggregator credits
     source_link: str = ""
+    authors: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ def _entry(entry: Any) -> RawEntry:
         audio=audio[0] if audio else "",
         source=entry.get("source", {}).get("title", ""),
         source_link=entry.get("source", {}).get("href", ""),
+        authors=tuple(author.get("name", "") for author in entry.get("authors", ())),
     )
 
 
@@ -186,6 +188,7 @@ def _json_entry(item: dict[str, Any]) -> RawEntry:
         content=content,
         categories=tuple(_members(item, "tags", str)),
         audio=_text(audio[0], "url") if audio else "",
+        authors=tuple(_text(author, "name") for author in _members(item, "authors", dict)),
     )
 
 

@@ -19,6 +19,7 @@ _FEED_WORDS = re.compile(
 _SECTION = re.compile(
     r"(?:(?:all|latest|top|breaking|home|front|page|news|stories|posts|content|rss|feed)\b\s*)+", re.IGNORECASE
 )
+_DOMAIN_ENDING = re.compile(r"\.(com|org|net)\b")
 _FRONT_PAGE = word_set("feeds.front_page")
 _SECOND_LEVELS = {"co", "com", "org", "net", "gov", "ac"}
 _LONGEST_NAME = 5  # words
@@ -43,7 +44,7 @@ def is_aggregator(link: str) -> bool:
 
 
 def name_of_credit(credited: str, link: str) -> str:
-    return name_of_link(link) or _name_in_title(re.sub(r"\.(com|org|net)\b", "", credited), [])
+    return name_of_link(link) or _name_in_title(credited, [])
 
 
 def name_of_feed(title: str, own_links: Sequence[str], story_links: Sequence[str]) -> str:
@@ -77,13 +78,13 @@ def _genres() -> dict[str, str]:
 
 def _name_in_title(title: str, addresses: Sequence[str]) -> str:
     """The part of the title that is a known outlet, or that matches the site's name; failing those, the first."""
-    parts = [_FEED_WORDS.sub("", part.strip()) for part in _SEPARATOR.split(title)]
+    parts = [_FEED_WORDS.sub("", _DOMAIN_ENDING.sub("", part).strip()) for part in _SEPARATOR.split(title)]
     parts = [part for part in parts if words(part) and not _SECTION.fullmatch(part)]
     labels = [label for address in addresses if (label := _label(address))]
-    known = (everyday_name(name) for name in parts)
+    known = (everyday_name(name) for name in (*parts, *labels))
     like_site = (_name_like_site(part, label) for label in labels for part in parts)
     short = (part for part in parts if len(part.split()) <= _LONGEST_NAME)
-    spelled = (everyday_name(label) or (label.upper() if len(label) <= 4 else label.title()) for label in labels)
+    spelled = (label.upper() if len(label) <= 4 else label.title() for label in labels)
     cut = (" ".join(part.split()[:_LONGEST_NAME]) for part in parts)
     return next(filter(None, (*known, *like_site, *short, *spelled, *cut)), "")[:60]
 

@@ -1,62 +1,20 @@
-"""Sentence embeddings: texts that mean the same get vectors that point the same way."""
+"""The vectors of the stories and of their words, and how near a text is to each."""
 
-import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsdial import models
+from newsdial.encoder import WIDTH, SentenceEncoder, load_encoder
 from newsdial.news.search.story_index import Mask, Scores, StoryIndex
 from newsdial.news.search.terms import terms
 
 Floats = NDArray[np.float32]
-WIDTH = 384
 _STEPS = 320  # a stored vector is one byte a dimension; those of a unit vector stay within 127 / 320
-_LONGEST_TEXT = 500  # characters: a story's opening says what it is about
-_LOADING = threading.Lock()
 
 _NEAREST_WORDS = 16  # words
 UNRELATED = 0.35  # about the cosine between two words that have nothing to do with each other
-
-
-class SentenceEncoder:
-    """MiniLM, on one core. `vector` gives a text's unit vector, and remembers recent ones."""
-
-    def __init__(self, model: Path, tokenizer: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # the audio needs the other cores
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
-        self.vector = lru_cache(maxsize=1000)(self._vector)
-
-    def _vector(self, text: str) -> Floats:
-        # One text at a time: a quantised model's output depends on what else is in the batch.
-        ids = np.array([self._tokenizer.encode(text[:_LONGEST_TEXT], padding=None).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return unit(self._session.run(None, inputs)[0][0].mean(axis=0))
-
-
-def load_encoder() -> SentenceEncoder | None:
-    """The model, if it has been downloaded. A second caller waits for the first."""
-    with _LOADING:
-        files = models.encoder(download=False)
-        return _load(*files) if files else None
-
-
-_load = cache(SentenceEncoder)
-
-
-def unit(vector: Floats) -> Floats:
-    return (vector / np.linalg.norm(vector)).astype(np.float32)
 
 
 def packed(vector: Floats) -> bytes:
@@ -90,6 +48,10 @@ class StoryEmbeddings:
     def closeness(self, text: str) -> Scores:
         """The cosine between the text and each story."""
         return _cosines(self._stories, self.model.vector(text))
+
+    def likeness(self, row: int) -> Scores:
+        """The cosine between one story and each."""
+        return _cosines(self._stories, self._stories[row])
 
     def near_terms(self, text: str) -> dict[str, float]:
         """The terms of the news that are nearest to the text, other than its own, with their cosines. Nearest last."""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+from newsdial.encoder import SentenceEncoder, unit
 from newsdial.language import ONTOLOGY
 from newsdial.names import Name, known_names, read_class
-from newsdial.news.search.embeddings import Floats, SentenceEncoder, unit
+from newsdial.news.search.embeddings import Floats
 from newsdial.news.search.terms import terms
 from newsdial.text import words
 
@@ -16,6 +17,7 @@ _CLOSE = 0.26  # cosine with the mean of a genre's cues
 _AHEAD = 0.04  # of the next genre
 _BEHIND = 0.1  # the best genre
 _PLACES = ("world", "local")  # these say where a story is, which its meaning does not
+_FORMS = {"opinion", "obituaries"}  # these are kinds of writing, which any label may tell
 _WITHIN = {"music": "entertainment"}
 
 
@@ -25,14 +27,15 @@ def genre_called(text: str) -> str:
 
 
 def genres_by_words(
-    title: Sequence[str], summary: Sequence[str], sections: Sequence[str], categories: Sequence[str]
+    title: Sequence[str], summary: Sequence[str], sections: Sequence[str], categories: Sequence[str], label: str
 ) -> set[str]:
-    """The title and summary come as terms."""
+    """The title and summary come as terms. `label` is what stands before a colon in the title."""
     title_runs, summary_runs = _runs(title), _runs(summary[:60])
     cued = {g for g, cues in _cues().items() if 2 * len(cues & title_runs) + len(cues & summary_runs) >= _ENOUGH_CUES}
     # Publishers file a story under many categories. Only the first is its section.
     labels = [*sections, *(part for category in categories[:1] for part in category.split(">"))]
-    return _widened(cued | set(filter(None, map(genre_called, labels))))
+    forms = _FORMS & set(map(genre_called, (label, *categories)))
+    return _widened(cued | forms | set(filter(None, map(genre_called, labels))))
 
 
 def genres_by_meaning(model: SentenceEncoder, vector: Floats, by_words: set[str]) -> set[str]:

@@ -1,14 +1,16 @@
 """Derives, at refresh time, everything that would be too slow to work out while someone waits."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from newsdial.encoder import SentenceEncoder, load_encoder
 from newsdial.news.entities.linking import find_names
 from newsdial.news.events.clustering import regroup
-from newsdial.news.search.embeddings import SentenceEncoder, load_encoder, packed
+from newsdial.news.search.embeddings import packed
 from newsdial.news.search.genres import genres_by_meaning, genres_by_words
 from newsdial.news.search.story_index import WINDOW
 from newsdial.news.search.terms import FUNCTION_TERMS, is_common, term, terms, tokens
@@ -38,6 +40,7 @@ END
 
 _BATCH = 250  # stories a transaction, so that another instance never waits long
 _NAMED_STORIES = 2000  # today's names come from this many of the newest stories
+_NUMBERED_PAGE = re.compile(r"([a-z]+(?:-[a-z]+){0,2})-\d{6,}")
 _COUNTRY_FEEDS = {"uk": "UK", "us": "US"}
 
 _UNINDEXED = """
@@ -78,9 +81,10 @@ def _index_words(
     db: sqlite3.Connection, number: int, title: str, summary: str, link: str, categories: str, feeds: str | None
 ) -> None:
     sections = [*(feeds or "").split(), *_sections(link)]
+    label = title.replace("|", ":").partition(":")[0] if ":" in title or "|" in title else ""  # as in "Editorial: ..."
     tags = [*categories.splitlines(), *(_COUNTRY_FEEDS.get(section, section) for section in sections)]
     title_terms, summary_terms = terms(title), terms(summary)
-    genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines())
+    genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines(), label)
     # Another instance may have indexed or deleted the story since it was read.
     fact = """INSERT OR IGNORE INTO story_facts (number, event, genres)
               SELECT number, number, ? FROM stories WHERE number = ?"""
@@ -90,8 +94,10 @@ def _index_words(
 
 
 def _sections(link: str) -> list[str]:
-    """The folders of a link often name its section, as in /world/europe/."""
-    folders = urlsplit(link).path.lower().split("/")[1:-1]
+    """A link often names its section, as in /world/europe/ or /news/health-12345."""
+    _, *folders, page = f"/{urlsplit(link).path.lower().removeprefix('/')}".split("/")
+    if numbered := _NUMBERED_PAGE.fullmatch(page):
+        folders += numbered[1].split("-")
     return [folder.removesuffix("-news") for folder in folders if folder.replace("-", "").isalpha()][:3]
 
 

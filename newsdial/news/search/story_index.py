@@ -21,7 +21,7 @@ WINDOW = timedelta(days=31)  # nothing older is news, whichever feed still lists
 IN_TITLE, IN_SUMMARY, IN_TAGS = 0.55, 0.3, 0.15  # what a mention says about a story; they add up to 1
 UNLISTED = 1000  # the position of a story that has dropped off its feeds
 
-_STORY = "id, title, summary, link, outlet, published, dated"
+_STORY = "id, title, summary, link, outlet, published, dated, byline"
 _CURRENT = f"""
 SELECT {_STORY}, number, event, typical, genres,
     coalesce((SELECT min(position) FROM listings WHERE story = id), {UNLISTED})
@@ -35,9 +35,9 @@ class StoryIndex:
     def __init__(self, db: sqlite3.Connection, now: datetime) -> None:
         self._db, self._lock = db, threading.Lock()
         self._rows = self.select(_CURRENT, (now - WINDOW).timestamp())
-        columns = list(zip(*self._rows, strict=True)) or [()] * 12
-        ids, self.titles, self.summaries, _, outlets, published, dated = columns[:7]
-        numbers, events, typical, genres, positions = columns[7:]
+        columns = list(zip(*self._rows, strict=True)) or [()] * 13
+        ids, self.titles, self.summaries, _, outlets, published, dated, self.bylines = columns[:8]
+        numbers, events, typical, genres, positions = columns[8:]
         self.typical: Scores = np.array(typical, dtype=float)
         self.summarised: Mask = np.array(list(map(bool, self.summaries)), dtype=bool)
         self.row_of: dict[str, int] = dict(zip(ids, range(len(ids)), strict=True))
@@ -57,7 +57,10 @@ class StoryIndex:
             return self._db.execute(sql, parameters).fetchall()
 
     def story(self, row: int | np.intp) -> Story:
-        return _story(*self._rows[row][:7])
+        story_id, title, summary, link, outlet, published, dated, byline = self._rows[row][:8]
+        return Story(
+            story_id, title, summary, link, outlet, datetime.fromtimestamp(published, UTC), bool(dated), byline
+        )
 
     def in_genre(self, genre: str) -> Mask:
         return np.isin(self._genres, [code for code, names in enumerate(self._genre_lists) if genre in names.split()])
@@ -89,10 +92,6 @@ class StoryIndex:
         numbers = np.fromstring(self.select(sql, f"{{{columns}}}: ({query})")[0][0] or "", dtype=np.intp, sep=",")
         rows = np.searchsorted(self.numbers[:-1], numbers)
         return np.asarray(rows[self.numbers[rows] == numbers])  # a later refresh may have added others
-
-
-def _story(story_id: str, title: str, summary: str, link: str, outlet: str, published: float, dated: int) -> Story:
-    return Story(story_id, title, summary, link, outlet, datetime.fromtimestamp(published, UTC), bool(dated))
 
 
 def _coded(values: Sequence[str]) -> tuple[list[str], Rows]:

@@ -1,94 +1,48 @@
-"""The phrasings in grammars/, and sentences sampled from them, each with its abstract annotation."""
+"""Reads grammars/: the phrasings of each act, and the labelled turns of whole dialogues."""
 
 import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 from newsdial.errors import Problem
 from newsdial.files import numbered_lines
 from newsdial.language import GRAMMARS, phrase
-from newsdial.names import Name
-from newsdial.slu.acts import ActType
-from newsdial.slu.grammar.templates import RARE, Reference, RuleSet, Template, blaming, parse_template
-from newsdial.slu.hvs.annotation import Concept
-from newsdial.slu.hvs.examples import Example
-from newsdial.slu.hvs.model import UNKNOWN
-from newsdial.slu.lexical_classes import CLOSED_CLASSES, OPEN_CLASSES
-from newsdial.text import Words, words
+from newsdial.slu.acts import ActType, Moment
+from newsdial.slu.grammar.templates import RuleSet, Template, blaming, parse_template
 
-CUE = Concept("CUE")  # for the words that tell which act it is
 MIN_WEIGHT, MAX_WEIGHT = 25, 600
 _FRAME = re.compile(r"([A-Za-z_]+)(\.\w+)?\s*:")
 _RULE = re.compile(r"(\w+)\s*=(.*)")
-
-_Value = Callable[[str], Words]  # gives words for a class
 
 
 @dataclass(frozen=True)
 class Phrasing:
     frame: str  # an act, and perhaps a variety of it: LISTNEWS.continues
     template: Template
-    weight: float
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class LabelledTurn:
+    moment: Moment
+    parts: tuple[Phrasing, ...]
 
 
 @dataclass(frozen=True)
 class Phrasings:
     lines: list[Phrasing]
     rules: dict[str, Template]
-
-    def examples(self, count: int, seed: int, names: Mapping[str, Sequence[Name]]) -> list[Example]:
-        """About `count` whole sentences, with values from `names`. Every phrasing has its share."""
-        random = Random(seed)
-
-        def value(kind: str) -> Words:
-            if kind in CLOSED_CLASSES:
-                return words(random.choice(random.choice(names[kind]).forms))
-            # Each rare word of a value is made distinct, so that the value can be found in its sentence.
-            said, _ = self._sample(self.rules[kind], random, value)
-            return tuple(f"rare{random.randrange(10_000)}" if word == UNKNOWN else word for word in said)
-
-        return list(self._examples(self.lines, count, random, value))
-
-    def sentences(self, count: int, seed: int = 0) -> Counter[tuple[ActType, Words]]:
-        """Acts and their words, for a recogniser. Classes stay as their names, in capitals, and NONE is left out."""
-        requests = [line for line in self.lines if act_of(line.frame) != ActType.NONE]
-        examples = self._examples(requests, count, Random(seed), lambda kind: (kind,))
-        return Counter((act_of(e.annotation.name), tuple(w for w in e.words if w != UNKNOWN)) for e in examples)
+    turns: list[LabelledTurn]
 
     def vocabulary(self) -> set[str]:
+        """A word that only one turn has is left out, and so shows where unknown words turn up."""
         templates = [*self.rules.values(), *(line.template for line in self.lines)]
-        return {word for template in templates for word in template.words()}
-
-    def _examples(self, lines: list[Phrasing], count: int, random: Random, value: _Value) -> Iterator[Example]:
-        share = count / sum(line.weight for line in lines)
-        for line in lines:
-            whole = Template(((Reference("BEFORE"), line.template, Reference("AFTER")),), (1,))
-            for _ in range(math.ceil(line.weight * share)):
-                said, concepts = self._sample(whole, random, value)
-                if said:
-                    yield Example(tuple(said), Concept(line.frame, (CUE, *concepts)))
-
-    def _sample(self, choice: Template, random: Random, value: _Value) -> tuple[list[str], list[Concept]]:
-        said: list[str] = []
-        concepts: list[Concept] = []
-        for part in choice.pick(random):
-            if isinstance(part, str):
-                said.append(part)
-            elif isinstance(part, Reference) and part.name == RARE:
-                said.append(UNKNOWN)
-            elif isinstance(part, Reference) and (part.name in CLOSED_CLASSES or part.name in OPEN_CLASSES):
-                concepts.append(Concept(part.name, value=value(part.name)))
-                said += concepts[-1].value
-            else:
-                inner = self._sample(self.rules[part.name] if isinstance(part, Reference) else part, random, value)
-                said += inner[0]
-                concepts += inner[1]
-        return said, [Concept(choice.concept, tuple(concepts))] if choice.concept else concepts
+        said = Counter(word for turn in self.turns for part in turn.parts for word in set(part.template.words()))
+        return {word for template in templates for word in template.words()} | {w for w in said if said[w] > 1}
 
 
 def act_of(frame: str) -> ActType:
@@ -131,7 +85,16 @@ class _GrammarReader:
                 ways = self._rules.check(template).ways
             if frame:
                 lines.append(Phrasing(frame, template, _weight(template, ways)))
-        return Phrasings(lines[::-1], self._rules.templates)
+        return Phrasings(lines[::-1], self._rules.templates, list(_turns()))
+
+
+def _turns() -> Iterator[LabelledTurn]:
+    """From lines such as `story > NONE.sad: how awful; ASK: was <person> hurt`."""
+    for path in _text_files(GRAMMARS / "turns"):
+        for _, line in numbered_lines(path):
+            moment, _, said = line.partition(">")
+            parts = (part.split(":", 1) for part in said.split(";"))
+            yield LabelledTurn(tuple(moment.split()), tuple(Phrasing(f.strip(), parse_template(t)) for f, t in parts))
 
 
 def _act_named(name: str) -> ActType:
@@ -160,5 +123,5 @@ def _text_files(folder: Path) -> list[Path]:
 
 def fingerprint(home: Path | None) -> str:
     """Changes when a phrasing does, but not with comments or line ends."""
-    lines = (line for path in _files(home) for _, line in numbered_lines(path))
+    lines = (line for path in (*_files(home), *_text_files(GRAMMARS / "turns")) for _, line in numbered_lines(path))
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()

@@ -14,7 +14,7 @@ from newsdial.errors import Problem
 from newsdial.language import phrase
 from newsdial.slu.hvs.annotation import MAX_DEPTH
 from newsdial.slu.lexical_classes import CLOSED_CLASSES, OPEN_CLASSES
-from newsdial.text import words
+from newsdial.text import Words, words
 
 MAX_NESTING = 20
 _TOKEN = re.compile(r"<[^<>]*>|\{\s*\w+\s*:|\d{1,3}\s*\*|[][(){}|<>*]|[^][(){}|<>*\s]+")
@@ -28,6 +28,7 @@ OPEN_WAYS = 4  # what an open class counts for
 @dataclass(frozen=True)
 class Reference:
     name: str
+    example: Words = ()  # of an open class, as in <topic: bus fares>
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,10 @@ class Template:
 
     def words(self) -> Iterator[str]:
         for part in chain.from_iterable(self.options):
-            if not isinstance(part, Reference):
-                yield from part.words() if isinstance(part, Template) else (part,)
+            if isinstance(part, Template):
+                yield from part.words()
+            else:
+                yield from part.example if isinstance(part, Reference) else (part,)
 
     def __or__(self, other: "Template") -> "Template":
         return Template(self.options + other.options, self.weights + tuple(self.weights[-1] + w for w in other.weights))
@@ -83,7 +86,8 @@ def _parts(token: str, tokens: list[str], depth: int) -> tuple[Part, ...]:
     if token[0] in _CLOSER:
         return (_choice(tokens, token, depth + 1),)
     if token[0] == "<":
-        return (Reference(token[1:-1].strip().upper()),)
+        name, _, example = token[1:-1].partition(":")
+        return (Reference(name.strip().upper(), words(example)),)
     return words(token)
 
 

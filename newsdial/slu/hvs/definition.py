@@ -24,6 +24,7 @@ def write_definition(model: HvsModel) -> str:
 <MaxStackDepth> {MAX_DEPTH}
 <VocabSize> {len(model.vocabulary)}
 <Background>{_pairs(model, model.background, np.arange(len(model.vocabulary)))}
+<Reopen> {" ".join(f"{root} {p:.3g}" for root, p in model.reopen.items())}
 <BeginHVS>
 """
     return header + "".join(states) + "<EndHVS>\n"
@@ -54,7 +55,7 @@ def read_definition(text: str) -> HvsModel:
     """Raises ValueError or LookupError if the text is not a whole definition."""
     header = dict(re.findall(r"<(\w+)> (.*)", text[: text.index("<BeginHVS>")]))
     names, shifts, pushes, novelties, outputs = zip(*_STATE.findall(text[: text.index("<EndHVS>")]), strict=True)
-    background = header["Background"].split()
+    background, reopen = header["Background"].split(), header["Reopen"].split()
     vocabulary = {symbol: number for number, symbol in enumerate(background[::2])}
     return HvsModel(
         States([tuple(name.split("+")) for name in names]),
@@ -64,6 +65,7 @@ def read_definition(text: str) -> HvsModel:
         _read_outputs(outputs, vocabulary),
         np.array(novelties, float),
         np.array(background[1::2], float),
+        dict(zip(reopen[::2], map(float, reopen[1::2]), strict=True)),
     )
 
 

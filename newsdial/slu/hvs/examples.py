@@ -19,6 +19,7 @@ class Example:
     words: tuple[str, ...]
     annotation: Concept
     weight: float = 1
+    is_last: bool = True  # no other frame follows it in its utterance
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,11 @@ class TrainingSet:
 
     def __init__(self, examples: Iterable[Example]) -> None:
         self._weights: dict[_Sentence, float] = defaultdict(float)
+        followed: dict[str, list[bool]] = defaultdict(list)
         for example in examples:
             self._weights[_constrain(example)] += example.weight
+            followed[example.annotation.name].append(not example.is_last)
+        self.reopen = {root: (sum(seen) + 1) / (len(seen) + 2) for root, seen in sorted(followed.items())}
         symbols = {symbol for sentence in self._weights for symbol in sentence.symbols} | {UNKNOWN}
         self.vocabulary = {symbol: number for number, symbol in enumerate(sorted(symbols))}
         self.classes = {stack[-1] for sentence in self._weights for stack in sentence.valued}

@@ -3,11 +3,12 @@
     P(W, C) = product over t of  P(n_t | c_{t-1})  P(c_t[1] | c_t[2..D])  P(w_t | c_t)
                                  shift             push                   output
 
-START pushes the root, which is the sentence's frame, and END pops everything and pushes SE.
+START pushes the root, which is a frame, and END pops everything and pushes SE. The paper stops there. Here the model
+may go on from the empty stack and open another frame, with a chance that depends on the one that it has closed.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -65,6 +66,7 @@ class HvsModel:
     output: Floats  # [w, c]  P(w | c), as counted
     novelty: Floats  # [c]     how much of P(w | c) is left to the background
     background: Floats  # [w]     P(w) for a word that a state was never seen with
+    reopen: dict[str, float] = field(default_factory=dict)  # P(another frame follows | this root)
 
     def transition(self, source: Indices, target: Indices) -> Floats:
         n, possible = self.states.pops(source, target)
@@ -78,5 +80,5 @@ class HvsModel:
 
     @cached_property
     def ending(self) -> Floats:
-        """For every state, the chance that the sentence ends after it."""
+        """For every state, the chance that its frame closes after it."""
         return self.transition(np.arange(len(self.states)), np.array(self.states.index[FINAL]))

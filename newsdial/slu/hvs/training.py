@@ -28,7 +28,7 @@ class Counts:
 def train(examples: Iterable[Example], iterations: int = 12) -> HvsModel:
     corpus = TrainingSet(examples)
     model, _ = next(islice(expectation_maximisation(corpus), iterations, None))
-    return smooth(model, expect(model, corpus), corpus.classes)
+    return replace(smooth(model, expect(model, corpus), corpus.classes), reopen=corpus.reopen)
 
 
 def expectation_maximisation(corpus: TrainingSet) -> Iterator[tuple[HvsModel, float]]:

@@ -1,5 +1,12 @@
 import pytest
 
+from newsdial.news.qa.reader import load_reader
+from newsdial.news.stories import Inquiry
+
+
+def ask(day, question, story=None, article=()):
+    return day.edition.answer(Inquiry(question, story, article=tuple(article)), load_reader())
+
 
 @pytest.mark.parametrize(
     ("question", "answer"),
@@ -15,7 +22,7 @@ import pytest
     ],
 )
 def test_the_sentence_that_tells_is_quoted(day, question, answer):
-    quote = day.edition.answer(question, None)
+    quote = ask(day, question)
     assert any(words in quote.sentence for words in answer)
     assert quote.sentence in f"{quote.story.title} {quote.story.summary}"
 
@@ -34,21 +41,20 @@ def test_the_sentence_that_tells_is_quoted(day, question, answer):
     ],
 )
 def test_nothing_is_quoted_when_the_news_does_not_tell(day, question):
-    assert day.edition.answer(question, None) is None
+    assert ask(day, question).sentence == ""
 
 
 def test_a_bare_question_is_about_the_current_story(day):
-    edition = day.edition
-    assert edition.answer("how many died", day.story("quake")).sentence == "Three people died."
-    assert edition.answer("how many died", day.story("ferry")).story.id.startswith("ferry")
-    assert edition.answer("how many died", day.story("tennis")) is None
+    assert ask(day, "how many died", day.story("quake")).sentence == "Three people died."
+    assert ask(day, "how many died", day.story("ferry")).story.id.startswith("ferry")
+    assert ask(day, "how many died", day.story("tennis")).sentence == ""
 
 
 def test_a_question_that_names_another_story_leaves_the_current_one(day):
-    assert day.edition.answer("how many died in colombia", day.story("ferry")).story.id == "quake"
+    assert ask(day, "how many died in colombia", day.story("ferry")).story.id == "quake"
 
 
 def test_the_article_is_read_too(day):
     article = ["The company is small. Marchetti, 41, trained in Milan."]
-    quote = day.edition.answer("how old is she", day.story("ballet"), article)
+    quote = ask(day, "how old is she", day.story("ballet"), article)
     assert quote.sentence == "Marchetti, 41, trained in Milan."

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsdial.news.edition import Edition
-from newsdial.news.stories import Query, Story
+from newsdial.news.qa.reader import load_reader
+from newsdial.news.stories import Answer, Inquiry, Query, Story
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 from tests.news.made_up import NOW
 
@@ -158,8 +159,8 @@ def test_any_text_is_safe_to_ask(with_meaning, text):
     edition = with_meaning.edition
     assert edition.search(Query((text,), exclude=(text,))).stories == ()
     assert set(edition.among([with_meaning.story("ferry")], [text])) <= {with_meaning.story("ferry")}
-    quote = edition.answer(text, with_meaning.story("ferry"))
-    assert quote is None or quote.sentence in f"{quote.story.title} {quote.story.summary}"
+    quote = edition.answer(Inquiry(text, with_meaning.story("ferry")), load_reader())
+    assert not quote.sentence or quote.sentence in f"{quote.story.title} {quote.story.summary}"
 
 
 def test_threads_that_race_the_warming_of_the_model_all_get_the_same(with_meaning):
@@ -180,8 +181,5 @@ def test_an_edition_outlives_changes_to_the_store():
 def test_an_empty_store_has_nothing():
     stand = Newsstand([])
     assert stand.ids() == stand.ids("ferry") == stand.ids(genre="sport") == []
-    assert (stand.edition.newest(), stand.edition.answer("who won the tennis", None), stand.edition.names) == (
-        None,
-        None,
-        (),
-    )
+    assert (stand.edition.newest(), stand.edition.names) == (None, ())
+    assert stand.edition.answer(Inquiry("who won the tennis"), load_reader()) == Answer()
