@@ -58,7 +58,7 @@ def _flite(text: str, voice: str, stretch: float, path: Path) -> None:
 
 
 def _piper(text: str, voice: str, stretch: float, path: Path) -> None:
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     with wave.open(str(path), "wb") as file:
         _piper_voice(voice).synthesize_wav(text, file, SynthesisConfig(length_scale=stretch))
@@ -67,7 +67,7 @@ def _piper(text: str, voice: str, stretch: float, path: Path) -> None:
 @cache
 def _piper_voice(name: str) -> Any:
     from huggingface_hub import hf_hub_download
-    from piper import PiperVoice
+    from piper_tts import PiperVoice
 
     file = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
     network, settings = (hf_hub_download("rhasspy/piper-voices", file + suffix) for suffix in ("", ".json"))

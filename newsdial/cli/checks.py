@@ -108,7 +108,7 @@ def _models(args: Namespace) -> Iterator[Finding]:
         else:
             verdict: Literal["advice", "fault"] = "fault" if model is models.RECOGNISER else "advice"
             yield Finding("Models", verdict, phrase("doctor.model_missing", purpose=model.purpose))
-    if not find_spec("piper"):
+    if not find_spec("piper_tts"):
         yield Finding("Models", "advice", phrase("doctor.no_neural"))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 
 from newsdial.errors import Problem
 from newsdial.language import phrase

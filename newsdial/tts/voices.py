@@ -31,7 +31,7 @@ class Voice(Protocol):
 
 def voice_names() -> tuple[str, ...]:
     """Best first."""
-    return (*models.VOICES, SYSTEM) if find_spec("piper") else (SYSTEM,)
+    return (*models.VOICES, SYSTEM) if find_spec("piper_tts") else (SYSTEM,)
 
 
 def pause_before(opens: str, settings: Settings) -> float:

@@ -145,6 +145,6 @@ def test_an_oversized_file_is_refused(tmp_path):
     ],
 )
 def test_the_engine_says_what_was_meant(wording, written, sounds):
-    phonemizer = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
+    phonemizer = pytest.importorskip("piper_tts.phonemize_espeak").EspeakPhonemizer()
     (sentence,) = phonemizer.phonemize("en", wording.spoken(written))
     assert sounds in re.sub("[ˈˌʲ ]", "", "".join(sentence))
