@@ -1,9 +1,7 @@
 """Sentence embeddings: texts that mean the same get vectors that point the same way."""
 
 import threading
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +13,14 @@ from newsdial import models
 Vector = NDArray[np.float32]
 WIDTH = 384
 _LONGEST_TEXT = 500  # characters: a story's opening says what it is about
-_MOST_PIECES = 4  # of a word, so that a hundred words fit the model
 _LOADING = threading.Lock()
 
 
-class Transformer:
-    """An ONNX model and its tokenizer, on one core. Safe on several threads."""
-
-    def __init__(self, model: Path, tokenizer: Path) -> None:
-        import onnxruntime
+class Tokeniser:
+    def __init__(self, file: Path) -> None:
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # the audio needs the other cores
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-        self._inputs = [given.name for given in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        self._tokenizer = Tokenizer.from_file(str(file)).compile()
 
     def tokens(self, text: str) -> list[int]:
         """With the marks of its start and its end."""
@@ -40,6 +28,21 @@ class Transformer:
 
     def text(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens)).strip()
+
+
+class Transformer:
+    """An ONNX model and its tokeniser, on one core. Safe on several threads."""
+
+    def __init__(self, model: Path, tokenizer: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1  # the audio needs the other cores
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self.tokeniser = Tokeniser(tokenizer)
 
     def run(self, tokens: list[int]) -> NDArray[Any]:
         # One text at a time: a quantised model's output depends on what else is in the batch.
@@ -53,18 +56,10 @@ class SentenceEncoder:
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         self._model = Transformer(model, tokenizer)
-        self._pieces = lru_cache(maxsize=5000)(self._model.tokens)
         self.vector = lru_cache(maxsize=1000)(self._vector)
 
     def _vector(self, text: str) -> Vector:
-        return unit(self._model.run(self._model.tokens(text[:_LONGEST_TEXT])).mean(axis=0))
-
-    def word_vectors(self, words: Sequence[str]) -> Vector:
-        """[word, WIDTH]  Each word in the context of the others, by its first piece."""
-        opener, closer = self._pieces("")
-        pieces = [self._pieces(word)[1:-1][:_MOST_PIECES] or [closer] for word in words]
-        vectors = self._model.run([opener, *chain.from_iterable(pieces), closer])
-        return np.asarray(vectors[list(accumulate(map(len, pieces[:-1]), initial=1))])
+        return unit(self._model.run(self._model.tokeniser.tokens(text[:_LONGEST_TEXT])).mean(axis=0))
 
 
 def load_encoder() -> SentenceEncoder | None:

@@ -5,12 +5,14 @@ import json
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from newsdial.errors import Problem
 from newsdial.files import cache
 from newsdial.language import phrase
 
+_ADAPTERS = Path(__file__).with_name("adapters")
 _MANIFEST = "manifest.json"  # the size and checksum of each file, as it was installed
 
 
@@ -20,16 +22,22 @@ class Pretrained:
     purpose: str
     repository: str  # on Hugging Face
     checksums: dict[str, str]  # the SHA-256 of each file, by its path there
+    adapter: Path | None = None  # what lab/tuning made of it, which is merged in as it is installed
 
     @property
     def folder(self) -> Path:
         return cache() / "models" / self.name
 
+    @cached_property
+    def _mark(self) -> str:
+        """The name of an empty file that tells which adapter was merged in."""
+        return _sha256(self.adapter) if self.adapter else ""
+
     def is_whole(self, thorough: bool = False) -> bool:
         """Sizes are cheap enough to compare at every start. Checksums are for `setup` and `doctor`."""
         try:
             manifest = json.loads((self.folder / _MANIFEST).read_bytes())
-            return all(
+            return (not self.adapter or self._mark in manifest) and all(
                 (self.folder / name).stat().st_size == size and (not thorough or _sha256(self.folder / name) == sha256)
                 for name, (size, sha256) in manifest.items()
             )
@@ -65,7 +73,8 @@ class Pretrained:
             finally:
                 shutil.rmtree(work, ignore_errors=True)
 
-    def _build(self, work: Path) -> Path:
+    def downloaded(self, work: Path) -> Path:
+        """A folder within `work`, with the files as the hub has them."""
         built = work / "model"
         built.mkdir(parents=True)
         for path in self.checksums:
@@ -74,10 +83,15 @@ class Pretrained:
                 shutil.unpack_archive(file, built)
             else:
                 file.rename(built / file.name)
-        if (built / "model.safetensors").exists():
+        return built
+
+    def _build(self, work: Path) -> Path:
+        built = self.downloaded(work)
+        if self.adapter:
             from newsdial.onnx_export import export
 
-            export(built)
+            export(built, self.adapter)
+            (built / self._mark).touch()
         files = (file for file in built.rglob("*") if file.is_file())
         manifest = {file.relative_to(built).as_posix(): (file.stat().st_size, _sha256(file)) for file in files}
         (built / _MANIFEST).write_text(json.dumps(manifest, indent=1))
@@ -119,15 +133,16 @@ ENCODER = Pretrained(
         "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     },
 )
-RERANKER = Pretrained(
-    "qnli",
-    phrase("download.reranker"),
-    "cross-encoder/qnli-distilroberta-base",
+TAGGER = Pretrained(
+    "tagger",
+    phrase("download.tagger"),
+    "sentence-transformers/all-MiniLM-L6-v2",
     {
-        "config.json": "b04d6ecae8262ef631ee236b029e14515db4a9d2389aacc73d42856d028f4264",
-        "tokenizer.json": "727009a8214ddfa5af1deedf1006d4d06e8e51e54aa5f03566263d4e19bfcdce",
-        "model.safetensors": "8b0cfff5547faac6a89c58eca8e0d26b3c4df0022937d59accb417957747ce6c",
+        "config.json": "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+        "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     },
+    _ADAPTERS / "tagger.npz",
 )
 READER = Pretrained(
     "reader",
@@ -138,6 +153,7 @@ READER = Pretrained(
         "tokenizer.json": "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
         "model.safetensors": "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
     },
+    _ADAPTERS / "reader.npz",
 )
 VOICES = {  # best first
     "ljspeech": _piper(
@@ -177,6 +193,11 @@ def encoder(download: bool = True) -> tuple[Path, Path] | None:
     """The sentence encoder's ONNX file and its tokenizer; None if they cannot be had."""
     folder = _optional(ENCODER, download)
     return (folder / "model_quantized.onnx", folder / "tokenizer.json") if folder else None
+
+
+def tagger(download: bool = True) -> Path | None:
+    """The transformer tagger's folder; None if it cannot be had."""
+    return _optional(TAGGER, download)
 
 
 def _optional(model: Pretrained, download: bool) -> Path | None:

@@ -1,4 +1,4 @@
-"""Makes a quantised ONNX graph from the weights of a RoBERTa model, so that running it needs no torch."""
+"""Makes a quantised ONNX graph from a BERT or RoBERTa model and an adapter, so that running it needs no torch."""
 
 import json
 from collections.abc import Mapping
@@ -15,21 +15,32 @@ _STEPS = 63  # seven bits, since eight can overflow on processors without VNNI
 _INPUTS = ("input_ids", "attention_mask")
 
 
-def export(folder: Path) -> None:
-    """Replaces model.safetensors by model.onnx. It takes one text, and gives the scores of the model's head."""
-    config = json.loads((folder / "config.json").read_bytes())
-    graph = _Graph(load_file(folder / "model.safetensors"), config)
-    hidden = graph.embeddings("roberta.embeddings")
-    for layer in range(config["num_hidden_layers"]):
-        hidden = graph.layer(hidden, f"roberta.encoder.layer.{layer}")
-    if config["architectures"][0].endswith("QuestionAnswering"):
-        scores = graph.linear(hidden, "qa_outputs")  # [token, start or end]
-    else:
-        first = graph.node("Gather", hidden, np.array([0]), axis=1)
-        scores = graph.linear(graph.node("Tanh", graph.linear(first, "classifier.dense")), "classifier.out_proj")
+def export(folder: Path, adapter: Path) -> None:
+    """Replaces model.safetensors by model.onnx. It takes one text, and gives the head's scores for each token."""
+    config, weights = read_pretrained(folder)
+    with np.load(adapter) as saved:
+        for layer in (name.removesuffix(".down") for name in saved if name.endswith(".down")):
+            change = saved[f"{layer}.down"].astype(np.float32) @ saved[f"{layer}.up"]
+            weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + change.T
+        weights |= {name: saved[name].astype(np.float32) for name in ("head.weight", "head.bias")}
+    graph = _Graph(weights, config)
+    hidden = graph.embeddings("embeddings")
+    for number in range(config["num_hidden_layers"]):
+        hidden = graph.layer(hidden, f"encoder.layer.{number}")
+    scores = graph.linear(hidden, "head")
     # Weights in a file of their own are mapped, so the rows of words that never come up take no memory.
     onnx.save(graph.model(scores), folder / "model.onnx", save_as_external_data=True, location="model.weights")
     (folder / "model.safetensors").unlink()
+
+
+def read_pretrained(folder: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """The configuration and the weights, from a folder as the hub has it."""
+    weights = load_file(folder / "model.safetensors")
+    return json.loads((folder / "config.json").read_bytes()), {k.removeprefix("roberta."): weights[k] for k in weights}
+
+
+def first_position(config: Mapping[str, Any]) -> int:
+    return 2 if config["model_type"] == "roberta" else 0
 
 
 class _Graph:
@@ -52,8 +63,8 @@ class _Graph:
         place = self.node("CumSum", "attention_mask", np.array(1), exclusive=1)
         parts = (
             self.node("Cast", self.node("Gather", words.astype(np.float16), "input_ids"), to=TensorProto.FLOAT),
-            types,
-            self.node("Gather", positions[2:], place),  # RoBERTa counts from 2
+            types[0],
+            self.node("Gather", positions[first_position(self._config) :], place),
         )
         return self._normalised(self.node("Sum", *parts), name)
 

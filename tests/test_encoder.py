@@ -2,19 +2,7 @@ import os
 import subprocess
 import sys
 
-import numpy as np
-
 from newsdial import models
-from newsdial.encoder import load_encoder
-
-
-def test_a_word_has_another_vector_in_another_context():
-    models.ENCODER.install()
-    river, money, stream = (
-        load_encoder().word_vectors(text.split())[2]
-        for text in ("the river bank", "the savings bank", "the stream bank")
-    )
-    assert np.linalg.norm(river - stream) < np.linalg.norm(river - money)
 
 
 def test_running_a_model_leaves_no_usage_report_to_be_sent(tmp_path):

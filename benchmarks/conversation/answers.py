@@ -8,7 +8,6 @@ import argparse
 import pickle
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,13 +16,13 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.conversation.dialogues import before, labelled_turns, notes_in, unlabelled
 from newsdial.dialogue.effects import FindAnswer
-from newsdial.news.qa.reader import WEIGHTS, Candidate, Signs, load_reader
+from newsdial.news.qa.reader import Signs, load_reader
 from newsdial.news.qa.retrieval import Passage
 from newsdial.news.stories import Inquiry
 from newsdial.slu.acts import Act, ActType
 from newsdial.text import words
 
-_UNANSWERABLE = 3  # writers for training ask about what they heard, and listeners as often about what they did not
+_ANSWERABLE = 0.65  # of the questions in a fresh batch; the labelled ones are weighted to match
 
 
 class Case(NamedTuple):
@@ -64,19 +63,16 @@ def labelled(folders: Sequence[Path]) -> Iterator[tuple[Case, set[str]]]:
 
 
 def fit(folders: Sequence[Path]) -> None:
-    reader, found = load_reader(), list[tuple[Candidate, bool, float]]()
-    for case, answers in labelled(folders):
-        reaches = (list(some) for _, some in groupby(case.passages, key=lambda passage: passage.reach))
-        candidates = (c for some in reaches for c in reader.candidates(case.inquiry.question, some))
-        found += [
-            (candidate, candidate.sentence in answers, 1 if answers else _UNANSWERABLE) for candidate in candidates
-        ]
-    for is_polar in WEIGHTS:
-        signs, answers_it, weights = zip(
-            *((c.signs, *rest) for c, *rest in found if c.is_polar == is_polar), strict=True
-        )
-        model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(np.array(signs), answers_it, weights)
-        print(f"{is_polar}: {Signs(*model.coef_[0].round(2).tolist())},  # {sum(answers_it)} of {len(signs)} answer")
+    reader, found = load_reader(), list[tuple[Signs, bool, float]]()
+    cases = list(labelled(folders))
+    answerable = sum(bool(answers) for _, answers in cases)
+    weight = (1 - _ANSWERABLE) / _ANSWERABLE * answerable / (len(cases) - answerable)
+    for case, answers in cases:
+        candidates = (c for passage in case.passages for c in reader.candidates(case.inquiry, passage))
+        found += [(c.signs, c.sentence in answers, 1 if answers else weight) for c in candidates]
+    signs, answers_it, weights = zip(*found, strict=True)
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(np.array(signs), answers_it, weights)
+    print(f"{Signs(*model.coef_[0].round(2).tolist())}  # from {len(cases)} questions, {answerable} answerable")
 
 
 def main() -> None:

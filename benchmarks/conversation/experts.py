@@ -15,9 +15,10 @@ from newsdial.slu.hvs.chart import Chart
 from newsdial.slu.lexical_classes import LexicalClasses, class_names
 from newsdial.slu.model_io import SluModels, load
 from newsdial.slu.parser import FLOOR
+from newsdial.slu.transformer_tagger import load_transformer_tagger
 from newsdial.text import words
 
-_EXPERTS = ("HVS model", "Classifier, by words", "Classifier, by meaning")
+_EXPERTS = ("HVS model", "Act classifier", "Transformer tagger")
 
 
 def opinions(folder: Path, models: SluModels) -> Iterator[tuple[NDArray[np.float64], int]]:
@@ -27,11 +28,16 @@ def opinions(folder: Path, models: SluModels) -> Iterator[tuple[NDArray[np.float
     with before(folder, records[0]) as conversation:
         values.learn(conversation.news.edition.names)
     chart = Chart(models.hvs, values.spans)
+    transformer = load_transformer_tagger()
+    assert transformer, "run newsdial setup"
     for record in records:
-        for frame, text in (part for part in parts_of(record["turn"]) if part[0] in classifier.frames):
+        moment, end = tuple(record["moment"]), 0
+        scores = transformer.scores(words(unlabelled(record["turn"])), moment)
+        for frame, text in parts_of(record["turn"]):
             said = words(unlabelled(text))
-            by_words, _ = classifier.classify(said, delexicalise(said, values.names), tuple(record["moment"]))
-            experts = (chart.frames(said), by_words, classifier.paraphrases(said))
+            end += len(said)
+            by_words = classifier.classify(said, delexicalise(said, values.names), moment).frames
+            experts = (chart.frames(said), by_words, transformer.frames(scores[end - len(said) : end])[0])
             table = np.array([[expert.get(each, 0) for each in classifier.frames] for expert in experts])
             yield np.log(table / table.sum(axis=1, keepdims=True) + FLOOR), classifier.frames.index(frame)
 

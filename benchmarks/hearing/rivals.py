@@ -23,8 +23,7 @@ from newsdial.slu.decoder import LatticeDecoder
 from newsdial.slu.hvs.chart import ParsedSpan
 from newsdial.slu.lexical_classes import LexicalClasses, class_names
 from newsdial.slu.model_io import load
-from newsdial.slu.parser import HvsParser, Parser, product_of_experts, spellings
-from newsdial.slu.tagger import Segmentation
+from newsdial.slu.parser import HvsParser, Parser, Part, product_of_experts, spellings
 from newsdial.text import Words
 
 
@@ -38,18 +37,18 @@ class WithHvs:
     def forget(self) -> None:
         self.hvs.forget()
 
-    def segmentations(self, words: Words, moment: Moment, thorough: bool) -> list[tuple[Segmentation, float]]:
-        return [((words,), 1.0)]
+    def segmentations(self, words: Words, moment: Moment) -> list[tuple[list[Part], float]]:
+        return [([Part.untagged(words)], 1.0)]
 
-    def frames(self, words: Words, moment: Moment, thorough: bool) -> tuple[dict[str, float], float]:
-        parsed = self.hvs.chart.frames(words)
+    def frames(self, part: Part, moment: Moment) -> tuple[dict[str, float], float]:
+        parsed = self.hvs.chart.frames(part.words)
         if self.other is None:
             return {frame: chance for frame, chance in parsed.items() if chance > 0}, 1
-        detected, whole = self.other.frames(words, moment, thorough)
+        detected, whole = self.other.frames(part, moment)
         return product_of_experts(parsed, detected, {}), whole
 
-    def parse(self, words: Words, frame: str, thorough: bool) -> tuple[ParsedSpan, ...]:
-        return self.hvs.chart.best_parse(words, frame)
+    def parse(self, part: Part, frame: str) -> tuple[ParsedSpan, ...]:
+        return self.hvs.chart.best_parse(part.words, frame)
 
 
 def _decoders() -> Iterator[tuple[str, LatticeDecoder]]:

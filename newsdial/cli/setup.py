@@ -19,7 +19,7 @@ def run(args: Namespace) -> int:
     if args.asr_model:
         print(f"Ready: the speech recogniser in {models.recogniser(args.asr_model)}")
     missing = [model.purpose for model in wanted_models(args) if not _installed(model)]
-    if not find_spec("piper"):
+    if not find_spec("piper_tts"):
         print('The natural voices need the extra "neural". Until it is installed, I use the system\'s voice.')
     settings = SettingsFile(args.home / "settings.toml")
     settings.change()
@@ -31,8 +31,8 @@ def run(args: Namespace) -> int:
 def wanted_models(args: Namespace) -> list[models.Pretrained]:
     """Those that this installation would use."""
     recogniser = () if args.asr_model else (models.RECOGNISER,)
-    voices = models.VOICES.values() if find_spec("piper") else ()
-    return [*recogniser, *voices, models.ENCODER, models.RERANKER, models.READER]
+    voices = models.VOICES.values() if find_spec("piper_tts") else ()
+    return [*recogniser, *voices, models.ENCODER, models.TAGGER, models.READER]
 
 
 def _installed(model: models.Pretrained) -> bool:

@@ -13,20 +13,18 @@ from newsdial.asr.biasing import MOST_STORIES, SUBJECT, BiasLists, Requests, Sub
 from newsdial.asr.hypotheses import Recognition
 from newsdial.asr.recogniser import Recogniser, Stream, recognise
 from newsdial.asr.vosk.dual_decoding import VoskRecogniser
-from newsdial.errors import Problem, explained
+from newsdial.errors import explained
 from newsdial.language import word_list
 from newsdial.names import Name
 from newsdial.news.edition import Edition, NewsSnapshot
 from newsdial.news.newsroom import Newsroom
 from newsdial.news.stories import Query
 from newsdial.slu.acts import ActType, Context
-from newsdial.slu.grammar.phrasings import read_phrasings
-from newsdial.slu.grammar.sampling import recogniser_sentences
 from newsdial.slu.lexical_classes import ENTITIES, class_names, words_in_file
+from newsdial.slu.model_io import sentences_to_expect
 from newsdial.sound import Sound
 from newsdial.text import Words, words
 
-_SAMPLES = 9_000
 # Phrasings are sampled to teach every act, but a few acts are most of what people say.
 _EVERYDAY, _EMPHASIS = (
     (
@@ -47,17 +45,13 @@ _ALPHABET = words(" ".join(word_list("speech.alphabet")))
 
 
 class Repertoire:
-    """What can be said whatever the news, sampled once. `home` may hold the listener's own phrasings and names."""
+    """What can be said whatever the news. `home` may hold the listener's own phrasings and names."""
 
     def __init__(self, home: Path | None) -> None:
         self._classes = class_names(home)
         self._function_words = words_in_file("function-words.txt")
         self._sentences: Counter[Words] = Counter()
-        try:
-            phrasings = read_phrasings(home)
-        except Problem:  # the decoder meets the same mistake, and names it
-            phrasings = read_phrasings(None)
-        for (act, sentence), count in recogniser_sentences(phrasings, _SAMPLES).items():
+        for (act, sentence), count in sentences_to_expect(home).items():
             tokens = tuple(_OPEN.get(token, token) for token in sentence)
             self._sentences[tokens] += count * _EMPHASIS if act in _EVERYDAY else count
 

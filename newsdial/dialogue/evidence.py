@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from newsdial.dialogue.belief import Scored, goal_of
+from newsdial.dialogue.handlers.reference_resolution import story_meant
 from newsdial.dialogue.queries import in_context, named, query_for, without
 from newsdial.dialogue.registry import CHANGES, REQUESTS
 from newsdial.dialogue.state import Question, State
@@ -19,14 +20,14 @@ _SAME_LIST = 2  # stories at the top
 _NO_SUBJECT = 0.2  # plain "the news" is what is left of any request whose subject was lost in noise
 _ODD_MIX = 0.3  # how much less likely it is that someone asks for several things that no story has together
 
+_PICKING = (ActType.READNEWS, ActType.SUMMARY)
 _HIGHEST_LIKELY = 15  # number of a story
 _GO_ON = {ActType.MORE, ActType.DEEPER, ActType.RESUME, ActType.READNEWS}  # as good as a yes to an offer of news
 
 
 def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scored]:
     """Requests that would get the same stories are one request: it is not worth asking "export, or exports?"."""
-    lists = (scored for scored in evidence if scored[0].type == ActType.LISTNEWS and scored[0].variety != Variety.FOCUS)
-    rivals = [act for act, chance in lists if chance >= _FAINT][:_LOOKED_UP]
+    rivals = [act for act, chance in evidence if chance >= _FAINT and _finds_stories(act)][:_LOOKED_UP]
     if len(rivals) < 2:
         return list(evidence)
     results = {act: _results(ctx, act) for act in rivals}
@@ -34,7 +35,7 @@ def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scor
     for act, chance in evidence:
         if act in results:
             likeliest = next(rival for rival in rivals if results[rival] == results[act])
-            weighed = chance * _plausibility(act, results[act])
+            weighed = chance * _plausibility(act, results[act], rivals)
             pooled.append((likeliest, weighed))
             lost += chance - weighed
         else:
@@ -42,22 +43,31 @@ def pooled_by_results(ctx: TurnContext, evidence: Sequence[Scored]) -> list[Scor
     return [(act, chance / (1 - lost)) for act, chance in pooled]
 
 
+def _finds_stories(act: Act) -> bool:
+    return act.type in _PICKING or (act.type == ActType.LISTNEWS and act.variety != Variety.FOCUS)
+
+
 class _Results(NamedTuple):
     top: tuple[str, ...]  # story ids
     is_odd_mix: bool
     excluded: tuple[str, ...]
+    unresolved: Act | None = None
 
 
 def _results(ctx: TurnContext, act: Act) -> _Results:
+    if act.type in _PICKING:
+        story = story_meant(ctx, act)
+        return _Results((story.id,) if story else (), False, (), None if story else act)
     query = query_for(act, ctx.now)
     top = tuple(story.id for story in ctx.edition.search(query, _SAME_LIST).stories)
     return _Results(top, not top and len(query.topics) > 1, query.exclude)
 
 
-def _plausibility(act: Act, results: _Results) -> float:
+def _plausibility(act: Act, results: _Results, rivals: Sequence[Act]) -> float:
     if results.is_odd_mix:
         return _ODD_MIX
-    return 1.0 if act.slots or act.variety else _NO_SUBJECT
+    is_plain = act == Act(ActType.LISTNEWS)
+    return _NO_SUBJECT if is_plain and any(map(named, rivals)) else 1.0
 
 
 def finds_nothing(ctx: TurnContext, act: Act) -> bool:
@@ -66,12 +76,11 @@ def finds_nothing(ctx: TurnContext, act: Act) -> bool:
 
 def is_on_offer(ctx: TurnContext, act: Act) -> bool:
     """Whether it picks out one of the headlines that were just heard."""
-    listing, topics = ctx.state.listing, query_for(act, ctx.now).topics
-    if act.type != ActType.READNEWS or listing is None:
+    listing = ctx.state.listing
+    if act.type != ActType.READNEWS or listing is None or act.value("order"):
         return False
-    if not topics:
-        return not act.value("order") and len(listing.page) == 1
-    return len(ctx.edition.among(listing.offered, topics)) == 1 or bool(ctx.edition.described(topics, listing.offered))
+    is_pointed_out = named(act) or act.remarks or len(listing.page) == 1
+    return bool(is_pointed_out) and story_meant(ctx, act) in listing.offered
 
 
 def interpreted(act: Act, state: State) -> Act:

@@ -6,7 +6,7 @@ from newsdial.dialogue.queries import TOPIC_SLOTS, values
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import word_table
 from newsdial.names import Name
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, Variety
 
 _ANAPHORS = word_table("dialogue.anaphors")  # the kinds of name that each can stand for, likeliest first
 _OTHER_REPORTS = 3
@@ -40,9 +40,11 @@ def referent(ctx: TurnContext, act: Act, otherwise: str = "") -> Name | None:
 def subject_in_focus(ctx: TurnContext, act: Act) -> str:
     """What "that" or "him" would be searched for as. Empty if nothing is in focus."""
     state = ctx.state
+    if act.variety == Variety.FOCUS and act.remarks and (topic := ctx.edition.name_in_talk(act.remarks[-1])):
+        return topic
     if name := referent(ctx, act):
         return name.value
     asked = " ".join(values(state.request, TOPIC_SLOTS)) if state.request else ""
-    if state.story is None or (asked and ctx.edition.matches(state.story, asked)):
+    if state.story is None or (asked and state.context.heard == "list"):
         return asked
     return ctx.edition.subject_of(state.story)

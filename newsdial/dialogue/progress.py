@@ -22,6 +22,9 @@ def advance(state: State, progress: Progress, now: datetime) -> State:
         owed=tuple(line for line in state.owed if line not in reached),
         last_reply=replace(state.last_reply, progress=progress),
     )
+    for line in reached:  # a summary that an earlier request of the turn asked for
+        if line.is_earlier and line.story and line.text in line.story.summary:
+            state = replace(state, history=_visited(state.history, line.story, now))
     if state.track is None or state.last_reply.start is None:
         return state
     playing = lines[progress.lines].recording if progress.lines < len(lines) else None

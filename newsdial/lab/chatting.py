@@ -15,8 +15,7 @@ from newsdial.slu.hvs.chart import ParsedSpan
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names
 from newsdial.slu.model_io import load as load_shipped
-from newsdial.slu.parser import spellings
-from newsdial.slu.tagger import Segmentation
+from newsdial.slu.parser import Part, spellings
 from newsdial.text import Words
 
 # What a decoder is shown in place of a name, which may be newer than its training.
@@ -45,17 +44,18 @@ class LabParser:
     def forget(self) -> None:
         """Nothing that it keeps depends on today's names."""
 
-    def segmentations(self, words: Words, moment: Moment, thorough: bool) -> Sequence[tuple[Segmentation, float]]:
+    def segmentations(self, words: Words, moment: Moment) -> list[tuple[list[Part], float]]:
         """These decoders find one act in an utterance."""
-        return [((words,), 1.0)]
+        return [([Part.untagged(words)], 1.0)]
 
-    def frames(self, words: Words, moment: Moment, thorough: bool) -> tuple[dict[str, float], float]:
+    def frames(self, part: Part, moment: Moment) -> tuple[dict[str, float], float]:
+        words = part.words
         acts = self._decode(tuple(span.symbol for span in self._shown(words))).acts
-        _, whole = self._classifier.classify(words, delexicalise(words, self._values.names), moment)
+        whole = self._classifier.classify(words, delexicalise(words, self._values.names), moment).whole
         return {frame: chance for (frame,), chance in acts.items()}, whole
 
-    def parse(self, words: Words, frame: str, thorough: bool) -> Sequence[ParsedSpan]:
-        shown = self._shown(words)
+    def parse(self, part: Part, frame: str) -> Sequence[ParsedSpan]:
+        words, shown = part.words, self._shown(part.words)
         symbols, steps = tuple(span.symbol for span in shown), []
         for slot, value in sorted(self._decode(symbols).best_pairs):
             *roles, kind = slot.split(".")

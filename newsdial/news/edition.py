@@ -113,6 +113,10 @@ class Edition:
     def names_in(self, text: str) -> list[Name]:
         return [name for name in self._finder.names_in(text) if name.value not in self.outlets]
 
+    def name_in_talk(self, text: str) -> str:
+        """The last word that looks like a name, in speech, which has no capitals. It need not be in the news."""
+        return next((term.said for term in reversed(self._scorer.query_terms([text])) if term.named), "")
+
     def subject_of(self, story: Story) -> str:
         """A name and a word of its headline, by which later reports of it can be found."""
         name = next(iter(self.names_in(story.title)), None)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from newsdial import models
 from newsdial.errors import Notices, Problem
 from newsdial.language import phrase
 from newsdial.news import bulletins
@@ -76,7 +77,7 @@ class Newsroom:
 
     @property
     def has_reader(self) -> bool:
-        return reader.is_installed()
+        return models.READER.is_whole()
 
     def fetch_reader(self) -> None:
         list(self._installer.run(reader.install))

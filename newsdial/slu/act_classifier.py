@@ -1,22 +1,20 @@
-"""The act classifier. The HVS model sees a bag of words in each state; this sees their order, meaning and moment."""
+"""The act classifier. The HVS model sees a bag of words in each state; this sees their order and the moment."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from newsdial.encoder import load_encoder
 from newsdial.slu.acts import Moment
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import END, START, UNKNOWN
 from newsdial.slu.lexical_classes import ENTITIES
-from newsdial.slu.network import Network, Weights, packed_index, sigmoid, softmax, unpacked_index
+from newsdial.slu.network import Network, packed_index, sigmoid, softmax, unpacked_index
 from newsdial.text import Words
 
-VECTOR_SCALE = np.float32(2)
 _GROUP = dict.fromkeys(ENTITIES, "NAME")
 _ENDINGS = (("'s", ""), ("s", ""), ("ing", ""), ("ing", "e"), ("ed", ""), ("ed", "e"), ("ly", ""))
 
@@ -51,35 +49,28 @@ def nearest(word: str, known: Collection[str]) -> str:
     return next((form for form in forms if form in known), UNKNOWN)
 
 
+class Opinion(NamedTuple):
+    frames: dict[str, float]  # the probability of each
+    whole: float  # the chance that the speaker has finished
+    added: float  # the chance that the words are of a phrasing that the transformer was not tuned on
+
+
 @dataclass(frozen=True, eq=False)
 class ActClassifier:
     frames: list[str]
     index: dict[str, int]  # of the features
-    by_words: Network  # a score for each frame, and one more for whether the speaker has finished
-    by_meaning: Network | None  # the same frames from the sentence's vector, if there was an encoder to train with
+    network: Network  # a score for each frame, and then the log odds of `whole` and `added`
 
-    def classify(self, words: Words, symbols: Words, moment: Moment) -> tuple[dict[str, float], float]:
-        """The probability of each frame, and the chance that the words are a whole utterance."""
-        scores = self.by_words.of_bag(features(words, symbols, moment, self.index), self.index)
-        return self._named(softmax(scores[:-1])), float(sigmoid(scores[-1]))
-
-    def paraphrases(self, words: Words) -> dict[str, float]:
-        """The probability of each frame by meaning alone, which knows words that training never had. May be empty."""
-        encoder = load_encoder() if self.by_meaning else None
-        if not (encoder and self.by_meaning):
-            return {}
-        return self._named(softmax(self.by_meaning.of_vector(encoder.vector(" ".join(words)) * VECTOR_SCALE)))
-
-    def _named(self, chances: Weights) -> dict[str, float]:
-        return dict(zip(self.frames, chances.tolist(), strict=True))
+    def classify(self, words: Words, symbols: Words, moment: Moment) -> Opinion:
+        scores = self.network.scores(features(words, symbols, moment, self.index), self.index)
+        return Opinion(
+            dict(zip(self.frames, softmax(scores[:-2]).tolist(), strict=True)), *sigmoid(scores[-2:]).tolist()
+        )
 
     def save(self, path: Path) -> None:
-        networks = self.by_words.packed("words") | (self.by_meaning.packed("meaning") if self.by_meaning else {})
-        np.savez_compressed(path, frames=self.frames, features=packed_index(self.index), **networks)
+        np.savez_compressed(path, frames=self.frames, features=packed_index(self.index), **self.network.packed())
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            by_words = Network.unpacked(saved, "words")
-            by_meaning = Network.unpacked(saved, "meaning") if "meaning_step" in saved else None
-            return cls(saved["frames"].tolist(), unpacked_index(saved["features"]), by_words, by_meaning)
+            return cls(saved["frames"].tolist(), unpacked_index(saved["features"]), Network.unpacked(saved))

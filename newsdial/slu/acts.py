@@ -153,6 +153,7 @@ class Act:
     slots: tuple[Slot, ...] = ()
     variety: Variety = Variety.PLAIN
     words: str = field(default="", compare=False)  # the part of the turn that says it
+    remarks: tuple[str, ...] = field(default=(), compare=False)  # those before it, which may say what "that" is
 
     @property
     def needs_no_reply(self) -> bool:

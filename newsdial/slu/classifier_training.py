@@ -7,21 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsdial.encoder import WIDTH, load_encoder
-from newsdial.slu.act_classifier import VECTOR_SCALE, ActClassifier, features, nearest
+from newsdial.slu.act_classifier import ActClassifier, features, nearest
 from newsdial.slu.acts import ActType, Moment
 from newsdial.slu.grammar.phrasings import act_of
 from newsdial.slu.grammar.sampling import SampledTurn
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, Indices
 from newsdial.slu.lexical_classes import words_in_file
-from newsdial.slu.network import Network, Weights, bags, fit, sigmoid, softmax, vectors
+from newsdial.slu.network import Weights, bags, fit, sigmoid, softmax
 from newsdial.slu.tagger import TaggedPart
 from newsdial.text import Words
 
 # Set by hand; benchmarks.language shows the effect.
 HIDDEN, EPOCHS = 96, 4
-MEANING_HIDDEN, MEANING_EPOCHS, MEANING_DROPOUT = 256, 12, 0.15
 MIN_COUNT = 8  # of a pair of words; single words are all kept
 ROUGHENED, CUT_SHORT = 0.4, 0.2  # shares of the sentences
 PAIR_DROPOUT, DOUBT = 0.4, 0.02
@@ -39,33 +37,33 @@ class _Case(NamedTuple):
     moment: Moment
     frame: int
     is_finished: bool
+    is_added: bool = False
 
 
 def train_classifier(
     phrased: Sequence[Example],
+    added: Collection[Example],
     turns: Sequence[SampledTurn],
-    for_meaning: Sequence[Example],
     known: Collection[str],
     delexicalise: Callable[[Words], Words],
 ) -> ActClassifier:
+    """`added` are those of `phrased` that the transformer was not tuned on."""
     random = Random(0)
     examples = list(_with_moments(phrased, turns, random))
-    frames = sorted({example.annotation.name for example in (*(example for example, _ in examples), *for_meaning)})
+    frames = sorted({example.annotation.name for example, _ in examples})
 
     def ending(words: Words) -> Words:
         return tuple(nearest(symbol, known) for symbol in delexicalise(words)[-3 if len(words) < 4 else -2 :])
 
-    cases = list(_cases(examples, set(phrased), frames, ending, random))
+    cases = list(_cases(examples, set(phrased), added, frames, ending, random))
     described = [features(case.words, delexicalise(case.words), case.moment, known) for case in cases]
     index, inputs = bags(described, MIN_COUNT, PAIR_DROPOUT)
-    wanted, finished = np.array([(case.frame, case.is_finished) for case in cases]).T
+    wanted, flags = np.array([case.frame for case in cases]), np.array([case[-2:] for case in cases])
 
     def error(scores: Weights, batch: Indices) -> Weights:
-        whole = sigmoid(scores[:, -1]) - (finished[batch] > 0)
-        return np.column_stack([_frame_error(scores[:, :-1], wanted[batch]), whole])
+        return np.hstack([_frame_error(scores[:, :-2], wanted[batch]), sigmoid(scores[:, -2:]) - flags[batch]])
 
-    by_words = fit((len(index), HIDDEN, len(frames) + 1), len(cases), inputs, error, EPOCHS)
-    return ActClassifier(frames, index, by_words, _by_meaning(for_meaning, frames))
+    return ActClassifier(frames, index, fit((len(index), HIDDEN, len(frames) + 2), len(cases), inputs, error, EPOCHS))
 
 
 def _with_moments(
@@ -85,6 +83,7 @@ def _with_moments(
 def _cases(
     examples: Sequence[tuple[Example, Moment]],
     phrased: set[Example],
+    added: Collection[Example],
     frames: list[str],
     ending: Callable[[Words], Words],
     random: Random,
@@ -99,7 +98,7 @@ def _cases(
             for _ in range(1 + len(words) // 5 * (frame == "NONE.talk")):
                 words = _roughen(words, random.choice(random.choice(examples)[0].words), random)
         # A stray "um" or "the" is NONE if nothing follows, but something may well follow.
-        yield _Case(words, moment, frames.index(frame), frame != "NONE.noise")
+        yield _Case(words, moment, frames.index(frame), frame != "NONE.noise", example in added)
         if len(example.words) > 1 and random.random() < CUT_SHORT:
             beginning = example.words[: random.randrange(1, len(example.words))]
             # Free talk can stop after almost any word of substance.
@@ -120,16 +119,6 @@ def _roughen(words: Words, stray: str, random: Random) -> Words:
     return (*words[:at], *random.choice(slips), *words[at + 1 :])
 
 
-def _by_meaning(examples: Sequence[Example], frames: list[str]) -> Network | None:
-    if (encoder := load_encoder()) is None:
-        return None
-    texts = (" ".join(example.words) for example in examples)
-    inputs = vectors(np.array([encoder.vector(text) for text in texts]) * VECTOR_SCALE, MEANING_DROPOUT)
-    wanted = np.array([frames.index(example.annotation.name) for example in examples])
-    shape = (WIDTH, MEANING_HIDDEN, len(frames))
-    return fit(shape, len(examples), inputs, lambda scores, batch: _frame_error(scores, wanted[batch]), MEANING_EPOCHS)
-
-
 def _frame_error(scores: Weights, frames: Indices) -> Weights:
     """The gradient of the cross-entropy, towards labels that leave a little doubt."""
     error = softmax(scores) - DOUBT / scores.shape[1]
@@ -142,18 +131,18 @@ def tagged_turns(phrased: Sequence[Example], turns: Sequence[SampledTurn]) -> It
 
     def tagged(example: Example) -> TaggedPart:
         valued = _valued(example) if act_of(example.annotation.name) != ActType.NONE else set()
-        return TaggedPart(example.words, tuple(word in valued for word in example.words))
+        return TaggedPart(example.words, tuple(word in valued for word in example.words), example.annotation.name)
 
     def plain(words: Words) -> TaggedPart:
-        return TaggedPart(words, (False,) * len(words))
+        return TaggedPart(words, (False,) * len(words), "NONE.remark")
 
     yield from (list(map(tagged, turn.parts)) for turn in turns)
     yield from ([tagged(example)] for example in phrased)
     random, examples = Random(0), (*(part for turn in turns for part in turn.parts), *phrased)
     whole = [tagged(example) for example in examples if example.annotation.name not in _NEVER_JOINED]
-    short = [part for part in whole[-len(phrased) :] if len(part.words) <= _SHORT]
+    short = [part for part in whole if len(part.words) <= _SHORT and not part.frame.startswith(ActType.NONE)]
     for number in range(len(whole) // 4):
         pool = whole if number % 2 else short
         link, second = plain(random.choice(_LINKS)), random.choice(pool)
-        linked = TaggedPart(link.words + second.words, link.in_value + second.in_value)
-        yield [random.choice(pool), linked] if number % 20 else [plain(random.choice(_CALLS)), second]
+        linked = TaggedPart(link.words + second.words, link.in_value + second.in_value, second.frame)
+        yield [random.choice(pool), linked] if number % 12 else [plain(random.choice(_CALLS)), second]

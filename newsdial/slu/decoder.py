@@ -1,10 +1,13 @@
 """Decodes a lattice into scored acts:  P(act | sound) = sum over paths W of  P(W | sound) P(act | W)."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 from newsdial.asr.biasing import HANGING
 from newsdial.asr.hypotheses import Recognition
@@ -12,19 +15,19 @@ from newsdial.asr.lattice import Lattice, merge
 from newsdial.names import Name
 from newsdial.slu import context as contextual
 from newsdial.slu.acts import REACTIONS, Act, ActType, Context, Readings, ScoredAct, Slot, SluResult, Tagged, Variety
-from newsdial.slu.lexical_classes import LexicalClasses, class_names
+from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names
 from newsdial.slu.model_io import load
-from newsdial.slu.parser import HvsParser, Parser, spellings
+from newsdial.slu.parser import HvsParser, Parser, Part, spellings
 from newsdial.slu.requests import greets, requests_in
 from newsdial.slu.slots import NONE, act_from, annotate
+from newsdial.slu.transformer_tagger import load_transformer_tagger
 from newsdial.text import Words
 
 MAX_WORDS = 100  # anything longer is a speech, not a turn
-MAX_PATHS, MAX_PATH_WORDS = 24, 240  # a long turn has fewer of its paths read
+_BUDGET, _PER_PATH = 70, 8  # the time for reading paths, and what each costs beyond its length, both in words
 NEGLIGIBLE = 0.005  # the share of the lattice's mass below which a path or a frame is left as doubt
 OUT_OF_GRAMMAR = "unk"  # what a recogniser writes for speech that it has no words for
 # Set by hand; benchmarks.conversation shows the effect.
-_THOROUGH = 0.15  # the share of the mass that a path needs for its meaning to be encoded
 _AGREED = 0.4
 _PER_LEFTOVER = 0.9  # what is left of a request's probability for each word in it that nothing explains
 _WITH_SUBJECTS = (ActType.LISTNEWS, ActType.READNEWS, ActType.ASK, ActType.FOLLOW, ActType.MUTE, ActType.NONE)
@@ -33,6 +36,7 @@ _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise", "NONE.remark")
 
 
 def load_decoder(home: Path | None, announce: Callable[[str], object] = print) -> "LatticeDecoder":
+    threading.Thread(target=load_transformer_tagger, name="load-tagger").start()
     trained = load(home, announce)
     values = LexicalClasses(class_names(home), trained.classifier.index)
     return LatticeDecoder(HvsParser(trained, values), values, spellings(trained.hvs))
@@ -60,13 +64,11 @@ class LatticeDecoder:
 
     def decode(self, recognition: Recognition, context: Context) -> SluResult:
         bounded = Recognition(tuple(replace(h, words=h.words[: MAX_WORDS + 1]) for h in recognition.nbest))
-        paths = sorted(_paths(merge(bounded)).items(), key=lambda path: -path[1])
-        paths = paths[: min(MAX_PATHS, MAX_PATH_WORDS // max(len(paths[0][0]), 1))]
-        mass = sum(posterior for _, posterior in paths) or 1
+        paths = _within_budget(_paths(merge(bounded)))
+        mass = sum(paths.values()) or 1
         analyses = [
             analysis._replace(chance=analysis.chance * posterior)
-            for number, (words, posterior) in enumerate(paths)
-            if not number or posterior >= NEGLIGIBLE * mass
+            for words, posterior in paths.items()
             for analysis in self._analyses(words, context, max(posterior / mass, NEGLIGIBLE))
         ]
         leader = _leader(analyses)
@@ -86,31 +88,32 @@ class LatticeDecoder:
         words = tuple(self._spellings.get(word, word) for word in words)
         if context.titles:
             words = contextual.join_quotation(contextual.as_number(words), context.titles, self._values.function_words)
-        for segmentation, chance in self._parser.segmentations(words, context.moment, share >= _THOROUGH):
-            if chance * share >= NEGLIGIBLE * min(share / _THOROUGH, 1):
+        ways = self._parser.segmentations(words, context.moment)
+        for segmentation, chance in ways:
+            if chance * share >= NEGLIGIBLE or chance == max(chance for _, chance in ways):
                 parts, wholes = zip(*(self._read(part, context, share * chance) for part in segmentation), strict=True)
                 requests = requests_in(parts)
                 yield _Analysis(
                     requests, chance, wholes[-1], greets(parts, requests), sum((p[0].parse for p in parts), ())
                 )
 
-    def _read(self, words: Words, context: Context, share: float) -> tuple[Readings, float]:
+    def _read(self, part: Part, context: Context, share: float) -> tuple[Readings, float]:
         """The readings of one part, and the chance that it is whole."""
-        thorough = share >= _THOROUGH
-        scores, whole = self._parser.frames(words, context.moment, thorough)
+        scores, whole = self._parser.frames(part, context.moment)
         scores = scores or {"NONE.talk": 1}
         total, best = sum(scores.values()), max(scores, key=scores.__getitem__)
         likely = (frame for frame in scores if frame == best or scores[frame] / total * share >= NEGLIGIBLE)
-        readings = [self._reading(words, frame, scores[frame] / total, context, thorough) for frame in likely]
-        return _summed(readings), whole * (not _is_hanging(words, best))
+        readings = [self._reading(part, frame, scores[frame] / total, context) for frame in likely]
+        return _summed(readings), whole * (not _is_hanging(part.words, best))
 
-    def _reading(self, words: Words, frame: str, probability: float, context: Context, thorough: bool) -> ScoredAct:
-        idle = self._values.function_words
-        parse = self._parser.parse(words, frame, thorough)
+    def _reading(self, part: Part, frame: str, probability: float, context: Context) -> ScoredAct:
+        words, idle, parse = part.words, self._values.function_words, self._parser.parse(part, frame)
         act, said = act_from(frame, parse, words), " ".join(words)
         is_quotation = (len(words) == 1 and " " in said) or (frame == ActType.ASK and idle.isdisjoint(words))
         if (frame in _BARE or is_quotation) and contextual.is_from_title(words, context.titles, idle):
             act = Act(ActType.READNEWS, (Slot("topic", said, said),), words=said)
+        elif frame == ActType.READNEWS and context.titles and _is_bare_name(act, context.titles, idle):
+            act = replace(act, type=ActType.LISTNEWS, variety=Variety.BARE)
         elif act.type not in (ActType.ASK, ActType.NONE):  # any words may stand in those
             probability *= _PER_LEFTOVER ** sum(step.is_novel and step.span.symbol not in idle for step in parse)
         if any(OUT_OF_GRAMMAR in slot.words.split() for slot in act.slots):
@@ -149,6 +152,23 @@ def _paths(lattice: Lattice) -> dict[Words, float]:
         for words, posterior in reaching[arc.source].items():
             reaching[arc.target][(*words, *arc.word.split())] += posterior * arc.probability
     return reaching[lattice.end]
+
+
+def _within_budget(paths: Mapping[Words, float]) -> dict[Words, float]:
+    """The likeliest paths. Each of the rest adds to the most like it, as far as they agree, and otherwise to doubt."""
+    ranked, mass = sorted(paths, key=lambda words: -paths[words]), sum(paths.values())
+    most = max(_BUDGET // (_PER_PATH + len(ranked[0])), 1)
+    kept = {words: paths[words] for words in ranked[:most] if words is ranked[0] or paths[words] >= NEGLIGIBLE * mass}
+    for words in ranked[len(kept) :]:
+        likeness, nearest = max((Levenshtein.normalized_similarity(words, other), other) for other in kept)
+        kept[nearest] += paths[words] * likeness**2
+    return kept
+
+
+def _is_bare_name(act: Act, titles: tuple[str, ...], idle: Collection[str]) -> bool:
+    """A name on its own, and in none of the titles on offer."""
+    is_name = act.slots[0].name.upper() in ENTITIES and act.slots[0].words == act.words
+    return is_name and not contextual.is_from_title(tuple(act.words.split()), titles, idle)
 
 
 def _is_hanging(words: Words, frame: str) -> bool:

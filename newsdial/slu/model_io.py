@@ -1,5 +1,6 @@
 """The decoder's trained models: training them from the phrasings, saving and loading."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,19 +15,22 @@ from newsdial.language import phrase
 from newsdial.slu.act_classifier import ActClassifier, delexicalise
 from newsdial.slu.classifier_training import tagged_turns, train_classifier
 from newsdial.slu.grammar.phrasings import fingerprint, own_files, read_phrasings
-from newsdial.slu.grammar.sampling import SampledTurn, Sampler
+from newsdial.slu.grammar.sampling import SampledTurn, Sampler, recogniser_sentences
 from newsdial.slu.hvs.definition import read_definition, write_definition
 from newsdial.slu.hvs.examples import Example
 from newsdial.slu.hvs.model import UNKNOWN, HvsModel
 from newsdial.slu.hvs.training import train
 from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, class_names, entries
 from newsdial.slu.tagger import WordTagger, train_tagger
+from newsdial.slu.transformer_tagger import tuned_phrasings
+from newsdial.text import Words
 
 SHIPPED = Path(__file__).parent / "shipped"
-VERSION = 2
+VERSION = 3
 _HVS, _CLASSIFIER, _TAGGER, _STAMP = "hvs.txt", "classifier.npz", "tagger.npz", "stamp.txt"
+_SENTENCES = "sentences.tsv"
 
-HVS_SENTENCES, CLASSIFIER_SENTENCES = 36_000, 120_000
+HVS_SENTENCES, CLASSIFIER_SENTENCES, RECOGNISER_SENTENCES = 36_000, 120_000, 12_000
 ITERATIONS = 12  # of EM
 
 
@@ -35,6 +39,15 @@ class SluModels:
     hvs: HvsModel
     classifier: ActClassifier
     tagger: WordTagger
+
+
+def sentences_to_expect(home: Path | None) -> Counter[tuple[str, Words]]:
+    """For the recogniser's language model. Sampling takes a second, so the shipped phrasings have theirs ready."""
+    if home and own_files(home):
+        with suppress(Problem):  # `load` meets the same mistake, and names it
+            return recogniser_sentences(read_phrasings(home), RECOGNISER_SENTENCES)
+    rows = (line.split("\t") for line in (SHIPPED / _SENTENCES).read_text("utf-8").splitlines())
+    return Counter({(act, tuple(text.split())): int(count) for count, act, text in rows})
 
 
 def own_folder(home: Path) -> Path:
@@ -91,6 +104,10 @@ def save(models: SluModels, folder: Path, home: Path | None) -> None:
         (folder / _HVS).write_text(write_definition(models.hvs), "utf-8", newline="\n")
         models.classifier.save(folder / _CLASSIFIER)
         models.tagger.save(folder / _TAGGER)
+        if home is None:
+            counts = recogniser_sentences(read_phrasings(None), RECOGNISER_SENTENCES).items()
+            rows = (f"{count}\t{act}\t{' '.join(said)}\n" for (act, said), count in counts)
+            (folder / _SENTENCES).write_text("".join(rows), "utf-8", newline="\n")
         (folder / _STAMP).write_text(f"{VERSION} {fingerprint(home)}\n", "ascii", newline="\n")
     except OSError as error:
         raise Problem(phrase("decoder.unwritable", folder=folder, cause=error.strerror)) from error
@@ -109,16 +126,15 @@ def train_decoder(home: Path | None, report: Callable[[str], None]) -> SluModels
     plain = (name for kind, some in names.items() if kind not in (*ENTITIES, "MAGAZINE") for name in some)
     known = vocabulary | {word for entry in entries(plain, 1) for word in entry.form}
     symbols = cache(partial(delexicalise, names=cache(LexicalClasses(names, known).names)))
-    # The encoder is slow, so it reads fewer sentences, and it needs real words in them.
-    real, count = Sampler(phrasings, names, tuple(phrasings.rules["AFFAIR"].words())), CLASSIFIER_SENTENCES
-    few, said = real.phrased(count // 16), real.turns(min(count // 6, len(phrasings.turns)))
-    phrased, turns = sampler.phrased(count), sampler.turns(count // 3)
-    classifier = train_classifier(phrased, turns, [*few, *_parts(said)], known, symbols)
+    count, tuned = CLASSIFIER_SENTENCES, tuned_phrasings()
+    phrased = sampler.phrased(count, lambda line: line.text in tuned)
+    added = sampler.phrased(count, lambda line: line.text not in tuned)
+    turns = sampler.turns(count // 3)
+    classifier = train_classifier([*phrased, *added], set(added) - set(phrased), turns, known, symbols)
 
     report("Training the word tagger.")
     tagged = list(tagged_turns(sampler.phrased(count // 12), sampler.turns(count // 7)))
-    for_meaning = list(tagged_turns(few[::4], said))
-    return SluModels(hvs, classifier, train_tagger(tagged, for_meaning, known, partial(symbols, keeps_length=True)))
+    return SluModels(hvs, classifier, train_tagger(tagged, known, partial(symbols, keeps_length=True)))
 
 
 def _parts(turns: Iterable[SampledTurn]) -> Iterator[Example]:

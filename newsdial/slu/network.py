@@ -23,22 +23,19 @@ class Network:
     embedding: Weights  # [input, hidden]
     output: Weights  # [hidden, score]
 
-    def of_bag(self, features: Iterable[str], index: Mapping[str, int]) -> Weights:
+    def scores(self, features: Iterable[str], index: Mapping[str, int]) -> Weights:
         rows = sorted(index[feature] for feature in features if feature in index)
         return np.asarray(np.maximum(self.embedding[rows].sum(axis=0) / max(len(rows), 1) ** 0.5, 0) @ self.output)
 
-    def of_vector(self, vector: Weights) -> Weights:
-        return np.asarray(np.maximum(vector @ self.embedding, 0) @ self.output)
-
-    def packed(self, name: str) -> dict[str, Any]:
+    def packed(self) -> dict[str, Any]:
         """As arrays to save, with the larger in single bytes."""
         step = np.abs(self.embedding).max() / 127
         steps = np.round(self.embedding / step).astype(np.int8)
-        return {f"{name}_embedding": steps, f"{name}_step": step, f"{name}_output": self.output}
+        return {"embedding": steps, "step": step, "output": self.output}
 
     @classmethod
-    def unpacked(cls, saved: Mapping[str, Any], name: str) -> Self:
-        return cls(saved[f"{name}_embedding"] * saved[f"{name}_step"], saved[f"{name}_output"])
+    def unpacked(cls, saved: Mapping[str, Any]) -> Self:
+        return cls(saved["embedding"] * saved["step"], saved["output"])
 
 
 def packed_index(index: Mapping[str, int]) -> NDArray[np.uint8]:
@@ -76,16 +73,6 @@ def fit(shape: tuple[int, int, int], cases: int, inputs: Inputs, error: Error, e
         output -= rate * for_output / np.sqrt(output_squares)
         embedding[rows] -= rate * for_embedding / np.sqrt(embedding_squares[rows])
     return Network(embedding, output)
-
-
-def vectors(cases: Weights, dropout: float) -> Inputs:
-    random = np.random.default_rng(0)
-
-    def inputs(batch: Indices) -> tuple[Indices, Weights]:
-        kept = random.random((len(batch), cases.shape[1]), np.float32) >= dropout
-        return np.arange(cases.shape[1]), cases[batch] * kept / np.float32(1 - dropout)
-
-    return inputs
 
 
 def bags(cases: Sequence[set[str]], least: int, dropout: float) -> tuple[dict[str, int], Inputs]:

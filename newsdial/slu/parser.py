@@ -1,13 +1,14 @@
 """Reads one path of a lattice: where its parts begin, the frame of each, and the HVS parse that fills its slots."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsdial.slu.act_classifier import delexicalise
+from newsdial.slu.act_classifier import Opinion, delexicalise
 from newsdial.slu.acts import Moment
 from newsdial.slu.hvs.annotation import DUMMY
 from newsdial.slu.hvs.chart import Chart, ParsedSpan
@@ -15,36 +16,48 @@ from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import HvsModel
 from newsdial.slu.lexical_classes import ENTITIES, LexicalClasses, words_in_file
 from newsdial.slu.model_io import SluModels
-from newsdial.slu.network import Weights
-from newsdial.slu.tagger import IN_VALUE, OPENS, Segmentation, segmentations
+from newsdial.slu.network import Weights, sigmoid
+from newsdial.slu.tagger import IN_VALUE, OPENS, segmentations
+from newsdial.slu.transformer_tagger import FRAMES, load_transformer_tagger
 from newsdial.text import Words
 
 # Exponents in the product of experts, fitted by benchmarks.conversation.experts on turns held out of training.
-HVS_WEIGHT, WORDS_WEIGHT, MEANING_WEIGHT = 0.13, 0.52, 0.39
-_FAMILIAR = 0.9  # a wording that the words alone are so sure of needs no second opinion
+HVS_WEIGHT, WORDS_WEIGHT, MEANING_WEIGHT = 0.1, 0.3, 0.8
+_TAGGER_WEIGHT, _TRANSFORMER_WEIGHT = 0.2, 0.9  # of their log odds
 FLOOR = 1e-9  # no expert alone can rule a frame out
 
 # In weighing segmentations, from a search on the same turns. The bonus offsets the cost of opening a frame.
-_FIT_WEIGHT, _PER_PART = 0.3, 5
+_FIT_WEIGHT, _PER_PART, _DISCORD_WEIGHT = 0.3, 5, 0.5
 _STRAY, _BELONGS, _SURELY = 0.12, 0.6, 0.9  # chances that a word is in a value; benchmarks.language shows the effect
 _SUBJECTS = (*ENTITIES, "GENRE", "TOPIC")
 
 FREQUENT = 250  # rarer words are too often one slip from some other real word
 
 
-class Parser(Protocol):
-    """To be `thorough` takes a few milliseconds more."""
+class Part(NamedTuple):
+    """Some words of a turn, and what the taggers made of them within it."""
 
+    words: Words
+    in_value: Weights  # for each word, the chance that it is in a slot's value
+    by_meaning: dict[str, float]  # the transformer's probability of each frame; empty if it was not asked
+    discord: float  # how far it gives these words different frames
+
+    @classmethod
+    def untagged(cls, words: Words) -> Self:
+        return cls(words, np.zeros(len(words), np.float32), {}, 0.0)
+
+
+class Parser(Protocol):
     def forget(self) -> None:
         """For when the lexical classes have changed."""
 
-    def segmentations(self, words: Words, moment: Moment, thorough: bool) -> Sequence[tuple[Segmentation, float]]:
+    def segmentations(self, words: Words, moment: Moment) -> Sequence[tuple[Sequence[Part], float]]:
         """The ways to cut a turn into parts, with chances that sum to 1."""
 
-    def frames(self, words: Words, moment: Moment, thorough: bool) -> tuple[dict[str, float], float]:
-        """A score for each frame of one part, and the chance that it is whole."""
+    def frames(self, part: Part, moment: Moment) -> tuple[dict[str, float], float]:
+        """A score for each frame, and the chance that the part is whole."""
 
-    def parse(self, words: Words, frame: str, thorough: bool) -> Sequence[ParsedSpan]: ...
+    def parse(self, part: Part, frame: str) -> Sequence[ParsedSpan]: ...
 
 
 class HvsParser:
@@ -54,49 +67,55 @@ class HvsParser:
         self.chart, self._models = Chart(models.hvs, values.spans), models
         self._with_topics = {stack[0] for stack in models.hvs.states.stacks if stack[-1] == "TOPIC"}
         self._names = lru_cache(1024)(values.names)
-        self._classify, self._tag = lru_cache(128)(self._classified), lru_cache(128)(self._tagged)
+        self._classify = lru_cache(128)(self._classified)
 
     def forget(self) -> None:
         self.chart.forget()
         self._names.cache_clear()
         self._classify.cache_clear()
-        self._tag.cache_clear()
 
-    def segmentations(self, words: Words, moment: Moment, thorough: bool) -> Sequence[tuple[Segmentation, float]]:
-        """The tagger proposes, and each way is weighed by how well its parts fit their frames."""
-        ways = segmentations(words, self._tag(words, thorough)[:, OPENS].tolist())
+    def segmentations(self, words: Words, moment: Moment) -> Sequence[tuple[Sequence[Part], float]]:
+        """The taggers propose, and each way is weighed by how well its parts fit their frames."""
+        odds = self._models.tagger.scores(delexicalise(words, self._names, keeps_length=True))
+        if transformer := self._classify(words, moment).added < 0.5 and load_transformer_tagger():
+            scores = transformer.scores(words, moment)
+            odds = _TAGGER_WEIGHT * odds + _TRANSFORMER_WEIGHT * scores[:, :FRAMES]
+        chances = sigmoid(odds)
+        chances[[" " in word for word in words], IN_VALUE] = 1  # a quotation from a headline
+
+        def part(at: slice) -> Part:
+            return Part(
+                words[at], chances[at, IN_VALUE], *(transformer.frames(scores[at]) if transformer else ({}, 0.0))
+            )
+
+        ways = [(list(map(part, cuts)), chance) for cuts, chance in segmentations(chances[:, OPENS].tolist())]
         if len(ways) > 1:
             ways = [(parts, chance * self._fit(parts, moment)) for parts, chance in ways]
         total = sum(chance for _, chance in ways)
         return [(parts, chance / total if total else 1 / len(ways)) for parts, chance in ways]
 
-    def frames(self, words: Words, moment: Moment, thorough: bool) -> tuple[dict[str, float], float]:
-        by_words, whole = self._classify(words, moment)
-        is_unsure = (
-            max(by_words.values()) < _FAMILIAR and len(words) > 2
-        )  # a word or two mean their subject, not an act
-        by_meaning = self._models.classifier.paraphrases(words) if thorough and is_unsure else {}
-        return product_of_experts(self.chart.frames(words), by_words, by_meaning), whole
+    def frames(self, part: Part, moment: Moment) -> tuple[dict[str, float], float]:
+        by_words, whole, added = self._classify(part.words, moment)
+        by_meaning = part.by_meaning if added < 0.5 else {}
+        return product_of_experts(self.chart.frames(part.words), by_words, by_meaning), whole
 
-    def parse(self, words: Words, frame: str, thorough: bool) -> Sequence[ParsedSpan]:
-        """Where the HVS model is left to guess whether a word is part of a topic, the tagger decides."""
-        steps, in_value = self.chart.best_parse(words, frame), self._tag(words, thorough)[:, IN_VALUE]
+    def parse(self, part: Part, frame: str) -> Sequence[ParsedSpan]:
+        """Where the HVS model is left to guess whether a word is part of a topic, the taggers decide."""
+        steps = self.chart.best_parse(part.words, frame)
         if frame not in self._with_topics:
             return steps
-        trimmed = [piece for step in steps for piece in _trimmed(step, words, in_value > _STRAY)]
-        return _with_leftovers(trimmed, in_value)
+        trimmed = [piece for step in steps for piece in _trimmed(step, part.words, part.in_value > _STRAY)]
+        return _with_leftovers(trimmed, part.in_value)
 
-    def _tagged(self, words: Words, thorough: bool) -> Weights:
-        return self._models.tagger.tag(words, delexicalise(words, self._names, keeps_length=True), thorough)
-
-    def _classified(self, words: Words, moment: Moment) -> tuple[dict[str, float], float]:
+    def _classified(self, words: Words, moment: Moment) -> Opinion:
         return self._models.classifier.classify(words, delexicalise(words, self._names), moment)
 
-    def _fit(self, parts: Segmentation, moment: Moment) -> float:
+    def _fit(self, parts: Sequence[Part], moment: Moment) -> float:
         fit = 1.0
-        for number, words in enumerate(parts, 1):
-            parsed, (by_words, _) = self.chart.frames(words, number == len(parts)), self._classify(words, moment)
+        for number, (words, _, _, discord) in enumerate(parts, 1):
+            parsed, (by_words, *_) = self.chart.frames(words, number == len(parts)), self._classify(words, moment)
             fit *= _PER_PART * sum(parsed.get(frame, 0) ** _FIT_WEIGHT * chance for frame, chance in by_words.items())
+            fit *= math.exp(-_DISCORD_WEIGHT * discord)
         return fit
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from newsdial.language import word_table
-from newsdial.slu.acts import REACTIONS, Act, ActType, Readings, ScoredAct, Slot, Variety
+from newsdial.language import word_list, word_table
+from newsdial.slu.acts import REACTIONS, Act, ActType, Readings, ScoredAct, Slot, Tagged, Variety
+from newsdial.slu.lexical_classes import ENTITIES
 from newsdial.slu.slots import role
 
 _COURTESIES = (ActType.HELLO, ActType.THANKS)
@@ -14,6 +15,7 @@ _TAKE_SEVERAL = (ActType.FOLLOW, ActType.UNFOLLOW, ActType.MUTE, ActType.UNMUTE)
 _NEWS = {ActType.LISTNEWS, ActType.READNEWS, ActType.WHATS_NEW, ActType.FOLLOWED_NEWS, ActType.BRIEF}
 # "Skip that, give me the sport" does not ask to hear the next story first.
 _LEAVING = {ActType.NEXT, ActType.STOP, ActType.PAUSE, ActType.BACK_TO_LIST, ActType.RESUME}
+_ON_A_STORY = {ActType.SAVE, ActType.WHO_WROTE, ActType.WHO_REPORTED, ActType.WHEN_REPORTED, ActType.COPY_LINK}
 # With only one subject between them, the first of a pair says all that the second does.
 _INCLUDES = {
     (ActType.WHOLE, ActType.READNEWS),
@@ -32,6 +34,7 @@ _INCLUDES = {
 _CONVINCING = 0.6  # a request with less doubt than this keeps more of its probability; set by hand
 _CLEAR_LAST, _CLEAR_EARLIER, _CLEAR_REFUSAL = 0.4, 0.55, 0.7  # set by hand; benchmarks.conversation shows the effect
 _ANAPHORS = word_table("dialogue.anaphors")
+_POINTING = tuple(f" {words}" for words in word_list("dialogue.pointing"))
 _THIS = Slot("position", "this")
 
 
@@ -42,7 +45,7 @@ def requests_in(parts: Sequence[Readings]) -> list[Readings]:
     requests: list[Readings] = []
     asked = [part for part in parts if _weight(part[0].act) > _weight(Act(ActType.NEGATE))]
     for part in [part for part in asked if _is_more_than_a_remark(part, part is asked[-1])] or asked[-1:]:
-        request = _with_antecedent(part, parts)
+        request = _in_its_turn(part, parts)
         if requests and (act := _as_one(requests[-1][0].act, request[0].act)):
             requests[-1] = _agreeing(act, requests[-1], request)
         else:
@@ -80,22 +83,26 @@ def _is_more_than_a_remark(part: Readings, is_last: bool) -> bool:
     return chance >= (_CLEAR_REFUSAL if act.type == ActType.NONE else _CLEAR_LAST if is_last else _CLEAR_EARLIER)
 
 
-def _with_antecedent(part: Readings, parts: Sequence[Readings]) -> Readings:
+def _in_its_turn(part: Readings, parts: Sequence[Readings]) -> Readings:
+    """With the remarks that lead up to it."""
+    earlier = [other[0] for other in takewhile(lambda other: other is not part, parts)]
+    remarks = [remark for remark in earlier if _weight(remark.act) < _weight(Act(ActType.NEGATE))]
+    remarks = [remark for remark in remarks if remark.act.variety != Variety.TALK]
+    said, tags = tuple(remark.act.words for remark in remarks), [tag for remark in remarks for tag in remark.parse]
+    return tuple(replace(each, act=_with_antecedent(replace(each.act, remarks=said), tags)) for each in part)
+
+
+def _with_antecedent(act: Act, remarks: Sequence[Tagged]) -> Act:
     """ "My sister lives in Mexico, is there any news from there?" """
-    act = part[0].act
     if act.slots or act.type not in (ActType.LISTNEWS, ActType.UPDATE, *_TAKE_SEVERAL):
-        return part
-    kinds = next((_ANAPHORS[word].split() for word in reversed(act.words.split()[1:]) if word in _ANAPHORS), ())
-    remarks = (
-        earlier[0] for earlier in takewhile(lambda other: other is not part, parts) if earlier[0].act.needs_no_reply
-    )
-    if not (names := [tagged for remark in remarks for tagged in remark.parse if tagged.stack[-1] in kinds]):
-        return part
-    meant = replace(act, slots=(Slot("topic", names[-1].words, names[-1].words),), variety=Variety.PLAIN)
-    chance = sum(
-        reading.probability for reading in part if reading.act.type in (act.type, ActType.UPDATE, ActType.LISTNEWS)
-    )
-    return (ScoredAct(replace(meant, type=ActType.LISTNEWS) if act.type == ActType.UPDATE else meant, chance),)
+        return act
+    anaphors = (_ANAPHORS[word].split() for word in reversed(act.words.split()[1:]) if word in _ANAPHORS)
+    points_back = act.variety == Variety.FOCUS or (act.type == ActType.LISTNEWS and act.words.endswith(_POINTING))
+    kinds = next(anaphors, ENTITIES if points_back else ())
+    if not (names := [tagged.words for tagged in remarks if tagged.stack[-1] in kinds]):
+        return replace(act, variety=Variety.FOCUS) if points_back and remarks else act
+    kind = ActType.LISTNEWS if act.type == ActType.UPDATE else act.type
+    return replace(act, type=kind, slots=(Slot("topic", names[-1], names[-1]),), variety=Variety.PLAIN)
 
 
 def _as_one(first: Act, second: Act) -> Act | None:
@@ -106,6 +113,13 @@ def _as_one(first: Act, second: Act) -> Act | None:
         return replace(first, slots=kept + second.slots, words=words)
     if first.type in _TAKE_SEVERAL and first.slots and second.variety == Variety.CONTINUES:
         return replace(first, slots=first.slots + second.slots, words=words)
+    if (
+        first.type in _ON_A_STORY
+        and not first.slots
+        and second.type == ActType.READNEWS
+        and second.words.startswith("the ")
+    ):
+        return replace(first, slots=second.slots, words=words)  # "who wrote that, the second one?"
     if first.type in _LEAVING and second.type in _NEWS:
         return second
     if first.type in (ActType.ASK, ActType.NONE) or second.type in (ActType.ASK, ActType.NONE):
@@ -117,7 +131,7 @@ def _as_one(first: Act, second: Act) -> Act | None:
     if first.type == second.type:
         are_rivals = are_two and not set(map(role, named[0])).isdisjoint(map(role, named[1]))
         variety = max(first.variety, second.variety, key=lambda variety: variety not in (Variety.PLAIN, Variety.BARE))
-        return None if are_rivals else Act(first.type, slots or first.slots, variety, words)
+        return None if are_rivals else replace(first, slots=slots or first.slots, variety=variety, words=words)
     for wider, other in ((first, second), (second, first)):
         if (wider.type, other.type) in _INCLUDES and not are_two:
             return replace(wider, slots=slots or wider.slots, words=words)

@@ -55,7 +55,7 @@ def _story_reference(slots: list[Slot]) -> list[Slot]:
     """A number or a description outranks a word such as "that". With neither, the current story is meant."""
     if specific := [slot for slot in slots if slot.name != "position"]:
         return specific
-    return slots[-1:] or [Slot("position", "this")]
+    return [slot for slot in slots if slot.value != "this"][-1:] or slots[-1:] or [Slot("position", "this")]
 
 
 def _slots(act: ActType, parse: Sequence[ParsedSpan], words: Words) -> list[Slot]:

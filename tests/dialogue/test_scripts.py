@@ -7,8 +7,8 @@ from newsdial.cli.main import main
 SCRIPTS = {path.stem: path for path in sorted((Path(__file__).parent.parent / "dialogues").glob("*.txt"))}
 # Turns that the recogniser gets wrong, each with a longer wording that lets the rest of its script be checked aloud.
 MISHEARD = {
-    "focus": {"keep me posted on that": "keep me posted on that story"},
     "own-news": {
+        "mute stories about Greece": "mute the stories about Greece",
         "mute Harbor Radio": "mute the stories from Harbor Radio",
         "unmute Harbor Radio": "stop muting Harbor Radio",
     },

@@ -87,6 +87,9 @@ def mute(ctx: TurnContext, act: Act) -> State:
         return ctx.tell(Action.HELP, say("mute.what"))
     if _is_doubtful(ctx, act):
         return ctx.offer(Action.CONFIRM, say("ask.confirm", meaning=phrase("meaning.MUTE", it=listed(topics))), act)
+    if set(topics) <= set(ctx.state.preferences.muted):  # "unmute" is easily heard as "and mute"
+        lines = say("mute.already", topics=listed(topics)) + say("ask.unmute")
+        return ctx.offer(Action.SET, lines, replace(act, type=ActType.UNMUTE))
     ctx, done = _put_on(ctx, "muted", topics, off="followed")
     if listing := ctx.state.listing:  # numbers that were read out stay; the rest of the list obeys
         later = listing.stories[listing.reached :]

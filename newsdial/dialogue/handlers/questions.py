@@ -14,10 +14,10 @@ from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase
 from newsdial.names import Name, gloss
-from newsdial.news.search.terms import is_common, tokens
+from newsdial.news.search.terms import tokens
 from newsdial.news.stories import Answer, Inquiry, Story
 from newsdial.slu.acts import Act, ActType, Slot
-from newsdial.text import holds, words
+from newsdial.text import holds
 
 _NAMING = TOPIC_SLOTS | {"source"}
 _LONGEST_ACRONYM = 5
@@ -49,16 +49,14 @@ def meaning(ctx: TurnContext, act: Act) -> State:
     for name in (term, *values(act, _NAMING)):
         if known := gloss(name) or ctx.edition.spelled_out(name, ctx.state.story):
             return ctx.interject(Action.ANSWER, say("answer.gloss", name=_as_written(ctx, name), gloss=known))
-    undefined = say("answer.undefined", name=_as_written(ctx, term))
-    if all(map(is_common, words(term))) and not values(act, _NAMING - {"topic"}):  # reports use these, but define none
-        return ctx.interject(Action.EMPTY, undefined)
-    return _look_up(ctx, phrase("answer.what", name=term), undefined, mentioning=term)
+    return _look_up(ctx, act.words, say("answer.undefined", name=_as_written(ctx, term)), mentioning=term)
 
 
 def _term(ctx: TurnContext, act: Act) -> str:
     """Letters that have just been read count too, since "what does WHO mean?" seems to name nothing."""
     letters = (word for word in act.words.split()[1:] if _as_written(ctx, word).isupper() and len(word) > 1)
-    return " ".join(slot.words for slot in act.slots if slot.name in _NAMING | {"genre"}) or next(letters, "")
+    said = (word for slot in act.slots if slot.name in _NAMING | {"genre"} for word in slot.words.split())
+    return " ".join(dict.fromkeys(said)) or next(letters, "")
 
 
 def _as_written(ctx: TurnContext, said: str) -> str:

@@ -37,6 +37,11 @@ def on_story(then: Callable[[TurnContext, Story], State]) -> Handler:
     return handler
 
 
+def story_meant(ctx: TurnContext, act: Act) -> Story | None:
+    found = _resolve(ctx, with_author(ctx, act))
+    return found.story if isinstance(found, Referent) else None
+
+
 def _resolve(ctx: TurnContext, act: Act) -> Referent | State:
     """A state holds the reply that asks for the story, or says that there is none."""
     state, listing = ctx.state, ctx.state.listing
@@ -50,9 +55,7 @@ def _resolve(ctx: TurnContext, act: Act) -> Referent | State:
         is_both = isinstance(numbered, Referent) and _fitting(ctx, act, [numbered.story])
         return numbered if numbered and is_both else _by_subject(ctx, act)
     position = act.value("position")
-    # "The one on how to wear them right": the whole turn may describe a story, though no slot does.
-    is_open = order is None and listing and state.has_heard_a_page
-    if is_open and listing and (story := ctx.edition.described([ctx.transcript], listing.offered)):
+    if order is None and position in (None, "this", "other") and (story := _alluded_to(ctx, act)):
         return Referent(ctx, story)
     if order is None and position in (None, "this") and state.story:
         return (
@@ -70,6 +73,20 @@ def _resolve(ctx: TurnContext, act: Act) -> Referent | State:
             Referent(ctx, listing.stories[others[0]]) if len(others) == 1 else _which(ctx, act, others or listing.page)
         )
     return Referent(ctx, listing.stories[listing.page[len(listing.page) // 2 if position == "middle" else -1]])
+
+
+def _alluded_to(ctx: TurnContext, act: Act) -> Story | None:
+    """ "Ooh, the ants, read me that": the turn may describe a story, though no slot does."""
+    state = ctx.state
+    if state.listing and state.has_heard_a_page:
+        stories, texts = list(state.listing.offered), [" ".join((*act.remarks, act.words)), *reversed(act.remarks)]
+    else:  # the story in focus has been read already, but it may well be the one to save or ask about
+        stories, texts = _lately(state), list(reversed(act.remarks)) if act.type == ActType.READNEWS else []
+    return next(filter(None, (ctx.edition.described([text], stories) for text in texts)), None)
+
+
+def _lately(state: State) -> list[Story]:
+    return [*(visit.story for visit in state.history[:_RECENT]), *state.offered]
 
 
 def _by_number(ctx: TurnContext, listing: Listing, order: Slot) -> Referent | State:
@@ -100,10 +117,8 @@ def _by_subject(ctx: TurnContext, act: Act) -> Referent | State:
         if stories and query_for(act, ctx.now).topics and not act.value("order"):
             in_order = tuple(story for story in candidate.offered if story in stories)
             return _clarify(ctx, act, Listing(candidate.subject, in_order, wider=candidate.wider or candidate))
-    if query_for(act, ctx.now).topics:
-        lately = [*(visit.story for visit in state.history[:_RECENT]), *state.offered]
-        if story := ctx.edition.described(query_for(act, ctx.now).topics, lately):
-            return Referent(ctx, story)
+    if (topics := query_for(act, ctx.now).topics) and (story := ctx.edition.described(topics, _lately(state))):
+        return Referent(ctx, story)
     return _in_all_the_news(ctx.with_state(request=without(act, "order", "position")), act)
 
 

@@ -62,6 +62,7 @@ def refresh_all(store: NewsStore, feeds: Sequence[Feed], now: datetime, download
         store.prune(now)
         if download:
             models.encoder()
+            models.tagger()
     store.index(now, meaning=True)
     yield
 

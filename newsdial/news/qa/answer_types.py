@@ -3,7 +3,6 @@
 import re
 
 from newsdial.language import word_set, word_table
-from newsdial.news.search.terms import FUNCTION_TERMS, terms
 from newsdial.text import words
 
 _QUANTITIES, _TIMES = word_set("answers.quantities"), word_set("answers.times")
@@ -31,9 +30,3 @@ def tells_of_another_fate(question: str, sentence: str) -> bool:
     """Both models take "three died" for an answer to "how many were injured?"."""
     asked, told = ({_FATES[word] for word in words(text) if word in _FATES} for text in (question, sentence))
     return wants_figure(question) and bool(asked and told) and asked.isdisjoint(told)
-
-
-def novelty(question: str, span: str) -> float:
-    """The share of the span's words that the question did not have already."""
-    told = set(terms(span.lower())) - FUNCTION_TERMS
-    return len(told.difference(terms(question.lower()))) / len(told) if told else 0.0

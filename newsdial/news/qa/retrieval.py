@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
-from statistics import fmean
 
 import numpy as np
 
 from newsdial.language import word_set
 from newsdial.news.search.query_terms import QueryTerm, TermMatcher
 from newsdial.news.search.relevance import RelevanceScorer, rarity
+from newsdial.news.search.resemblance import kinship
 from newsdial.news.search.story_index import Scores, StoryIndex
 from newsdial.news.search.terms import is_proper
 from newsdial.news.stories import Inquiry, Story
@@ -22,6 +22,7 @@ _MOST_REPORTS, _MOST_OTHERS, _MOST_OF_ARTICLE = 6, 3, 4
 _PASSAGE_LENGTH = 520  # characters
 # Set by hand; benchmarks.search shows the effect.
 _RELATED = 0.45  # the cosine with the focus of a story that may tell more of it
+_NAMES_A_STORY = 0.5  # the cosine with the question of a story that is meant instead of the focus
 _MOST = 0.6
 _CLEARLY_OTHER = 0.4  # so much more of the question must another story hold, to be the one that is meant
 _ABOUT = 0.5  # the share of a question's words that a story outside the focus must hold
@@ -32,7 +33,6 @@ class Reach(IntEnum):
     FOCUS = 0  # the story, and its article
     EVENT = 1  # its other reports
     NEARBY = 2  # the headlines just heard, and a story that the question plainly names
-    ELSEWHERE = 3
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,9 @@ class Passage:
     story: Story
     sentences: tuple[str, ...]  # the first is always the title, which says who "he" is
     reach: Reach
-    held: tuple[float, ...]  # for each sentence, the share of the question's words that it holds, or words like them
-    held_by_all: float  # the same for the passage
+    held: float  # the share of the question's words that it holds, or words like them
     likeness: float  # to the story in focus, by meaning
-    kinship: float  # the share of the names in that story's headline that it has
+    kinship: float  # the share of the words of that story's headline that it has, the rarer counting for more
     is_named: bool  # the question says enough to pick it out from all the news
 
 
@@ -66,29 +65,21 @@ class _Retrieval:
         self._stands_alone = bool(inquiry.mentioning) or sum(1 + term.named for term in self._terms) >= 2
         row, embeddings = index.row_of.get(inquiry.story.id) if inquiry.story else None, scorer.embeddings()
         self._likeness = embeddings.likeness(row) if embeddings and row is not None else np.zeros(len(index))
-        in_title = scorer.query_terms([inquiry.story.title]) if inquiry.story else []
-        self._focus_names = [TermMatcher.of(term) for term in in_title if term.kind]
+        self._kinships = np.resize(kinship(scorer, inquiry.story.title if inquiry.story else ""), len(index))
+        self._closeness = embeddings.closeness(inquiry.question) if embeddings else np.ones(len(index))
 
     def passages(self, coverage: Sequence[Story]) -> Iterator[Passage]:
         focus, seen = self._inquiry.story, set[Story]()
         event = [focus, *self._related(coverage)] if focus else []
         if not self._has_names(*map(_text, event), *self._inquiry.article):
             event = []  # "how many died in Peru?" is not about the ferry
-        held = max((self._share(text) for text in (*map(_text, event), *self._inquiry.article)), default=0) * bool(
-            event
-        )
-
-        def reach_of(other: Story) -> Reach:
-            return (
-                Reach.NEARBY
-                if not event or self._share(_text(other)) >= max(held + _CLEARLY_OTHER, _MOST)
-                else Reach.ELSEWHERE
-            )
-
+        held = max((self._share(text) for text in (*map(_text, event), *self._inquiry.article)), default=0)
+        least = max(held + _CLEARLY_OTHER, _MOST) if event else _ABOUT
+        others = [*self._nearby(), *(story for story in self._elsewhere() if self._share(_text(story)) >= least)]
+        others = [story for story in others if not event or self._is_asked_about(story)]
         reaches = [
             *((story, Reach.FOCUS if story == focus else Reach.EVENT) for story in event),
-            *((story, Reach.NEARBY) for story in self._nearby()),
-            *sorted(((story, reach_of(story)) for story in self._elsewhere()), key=lambda pair: pair[1]),
+            *((story, Reach.NEARBY) for story in others),
         ]
         for story, reach in reaches:
             if story not in seen:
@@ -110,7 +101,11 @@ class _Retrieval:
         return float(self._likeness[row]) if (row := self._index.row_of.get(story.id)) is not None else 1.0
 
     def _kinship(self, story: Story) -> float:
-        return fmean([name.worth_in(_text(story)) for name in self._focus_names] or [0.5])
+        return float(self._kinships[row]) if (row := self._index.row_of.get(story.id)) is not None else 1.0
+
+    def _is_asked_about(self, story: Story) -> bool:
+        """ "Were any shots fired?" fits another story's words, but only by chance."""
+        return (row := self._index.row_of.get(story.id)) is not None and self._closeness[row] >= _NAMES_A_STORY
 
     def _nearby(self) -> Iterator[Story]:
         for story in self._inquiry.nearby:
@@ -123,11 +118,9 @@ class _Retrieval:
         if not self._stands_alone or not self._strengths.size:
             return []
         held: Scores = np.average(self._strengths > 0, axis=0, weights=self._weights)
-        embeddings = self._scorer.embeddings()
-        scores = held + (embeddings.closeness(self._inquiry.question) if embeddings else 0)
+        scores = held + self._closeness
         scores *= (self._strengths[is_named] > 0).all(axis=0) & (held > 0)
-        stories = (self._index.story(row) for row in np.argsort(-scores, kind="stable")[:_MOST_OTHERS] if scores[row])
-        return [story for story in stories if self._share(_text(story)) >= _ABOUT]
+        return [self._index.story(row) for row in np.argsort(-scores, kind="stable")[:_MOST_OTHERS] if scores[row]]
 
     def _of_story(self, story: Story, reach: Reach) -> Iterator[Passage]:
         stored = self._index.select("SELECT text FROM articles WHERE story = ?", story.id)
@@ -138,16 +131,17 @@ class _Retrieval:
         for run in (lead, *fullest[: _MOST_OF_ARTICLE if reach == Reach.FOCUS else 1]):
             sentences, name = (story.title, *run), self._inquiry.mentioning
             if not name or self._share(" ".join(sentences)) == 1 or holds(" ".join(sentences), name):
-                held = tuple(map(self._share, sentences)), self._share(" ".join(sentences))
+                held = self._share(" ".join(sentences))
                 relation = (self._like_focus(story), self._kinship(story)) if reach == Reach.EVENT else (1.0, 1.0)
-                yield Passage(story, sentences, reach, *held, *relation, self._stands_alone)
+                yield Passage(story, sentences, reach, held, *relation, self._stands_alone)
 
     def _share(self, text: str) -> float:
         worths = [matcher.worth_in(text) for matcher in self._matchers]
         return float(np.average(worths, weights=self._weights)) if worths else 1.0
 
     def _has_names(self, *texts: str) -> bool:
-        return all(any(map(matcher.worth_in, texts)) for matcher in self._matchers if _is_name(matcher.query_term))
+        names = [matcher for matcher in self._matchers if _is_name(matcher.query_term)]
+        return not names or any(matcher.worth_in(text) for matcher in names for text in texts)
 
 
 def _is_name(term: QueryTerm) -> bool:

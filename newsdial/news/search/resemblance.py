@@ -10,6 +10,7 @@ from newsdial.news.search.story_index import Mask, Rows, Scores, StoryIndex
 
 # Set by hand; benchmarks.conversation shows the effect.
 _SAME_STORY, _WITHIN_DAYS = 0.6, 3  # the cosine of two reports of one running story
+_MUCH_ALIKE, _AKIN = 0.45, 0.33  # a lower cosine will do with such a kinship
 _WORDS_WEIGHT = 0.5  # of the share of a description's words that a story holds, beside their cosine
 _FITS_AMONG_FEW, _FITS_AMONG_ALL, _CLEAR_LEAD = 0.42, 0.75, 0.1
 _CHEERFUL = 0.04
@@ -20,8 +21,15 @@ def like(index: StoryIndex, scorer: RelevanceScorer, row: int) -> Rows:
     if (embeddings := scorer.embeddings()) is None:
         return np.array([], np.intp)
     cosines = embeddings.likeness(row) * (np.abs(index.published - index.published[row]) < _WITHIN_DAYS * 86_400)
-    rows = np.flatnonzero((cosines >= _SAME_STORY) & (np.arange(len(index)) != row))
+    is_akin = (cosines >= _MUCH_ALIKE) & (kinship(scorer, index.story(row).title) >= _AKIN)
+    rows = np.flatnonzero(((cosines >= _SAME_STORY) | is_akin) & (np.arange(len(index)) != row))
     return rows[np.argsort(-cosines[rows], kind="stable")]
+
+
+def kinship(scorer: RelevanceScorer, title: str) -> Scores:
+    """For each story, the share of a headline's words that it has, the rarer counting for more."""
+    held = np.array([scorer.strength(term) > 0 for term in scorer.query_terms([title]) if not term.vague], float)
+    return np.average(held, axis=0, weights=rarity(held)) if held.size else np.zeros(1)
 
 
 def described(index: StoryIndex, scorer: RelevanceScorer, topics: Sequence[str], among: Rows | None) -> int | None:

@@ -24,6 +24,7 @@ class Phrasing:
     frame: str  # an act, and perhaps a variety of it: LISTNEWS.continues
     template: Template
     weight: float = 1
+    text: str = ""  # as written
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class _GrammarReader:
 
     def __init__(self) -> None:
         self._rules = RuleSet()
-        self._templates: list[tuple[str, str, Template]] = []  # place, frame (none for a rule) and template
+        self._templates: list[tuple[str, str, str, Template]] = []  # place, frame (none for a rule), text, template
 
     def read(self, path: Path) -> None:
         frame = ""
@@ -72,19 +73,19 @@ class _GrammarReader:
                     frame = _act_named(heading[1].upper()) + (heading[2] or "").lower()
                 elif rule := _RULE.fullmatch(line):
                     self._rules.add(rule[1].upper(), template := parse_template(rule[2]))
-                    self._templates.append((place, "", template))
+                    self._templates.append((place, "", line, template))
                 elif frame:
-                    self._templates.append((place, frame, parse_template(line)))
+                    self._templates.append((place, frame, line, parse_template(line)))
                 else:
                     raise Problem(phrase("grammar.no_act"))
 
     def checked(self) -> Phrasings:
         lines = []
-        for place, frame, template in reversed(self._templates):  # the listener's first, as the likelier at fault
+        for place, frame, text, template in reversed(self._templates):  # the listener's first, as the likelier at fault
             with blaming(place):
                 ways = self._rules.check(template).ways
             if frame:
-                lines.append(Phrasing(frame, template, _weight(template, ways)))
+                lines.append(Phrasing(frame, template, _weight(template, ways), f"{frame}: {text}"))
         return Phrasings(lines[::-1], self._rules.templates, list(_turns()))
 
 

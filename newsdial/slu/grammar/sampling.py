@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from newsdial.names import Name
-from newsdial.slu.acts import ActType, Moment
+from newsdial.slu.acts import Moment
 from newsdial.slu.grammar.phrasings import Phrasing, Phrasings, act_of
 from newsdial.slu.grammar.templates import RARE, Reference, Template
 from newsdial.slu.hvs.annotation import Concept
@@ -36,11 +36,10 @@ class Sampler:
         """Rare words are drawn from `rare`, for a model that needs real ones, or else stay unknown."""
         self._phrasings, self._names, self._rare, self._random = phrasings, names, rare, Random(0)
 
-    def phrased(self, count: int, lines: Sequence[Phrasing] = ()) -> list[Example]:
-        """About `count` whole sentences. Every phrasing, or each of `lines`, has its share."""
-        lines = lines or self._phrasings.lines
-        share, examples = count / sum(line.weight for line in lines), []
-        for line in lines:
+    def phrased(self, count: int, is_wanted: Callable[[Phrasing], bool] = lambda _: True) -> list[Example]:
+        """Each phrasing that is wanted has its share of about `count` whole sentences."""
+        share, examples = count / sum(line.weight for line in self._phrasings.lines), []
+        for line in filter(is_wanted, self._phrasings.lines):
             whole = Template(((Reference("BEFORE"), line.template, Reference("AFTER")),), (1,))
             examples += [self._example(line.frame, whole) for _ in range(math.ceil(line.weight * share))]
         return [example for example in examples if example.words]
@@ -88,11 +87,11 @@ class Sampler:
         return tuple(f"rare{random.randrange(10_000)}" if word == UNKNOWN else word for word in said)
 
 
-def recogniser_sentences(phrasings: Phrasings, count: int) -> Counter[tuple[ActType | None, Words]]:
-    """`count` phrased requests with their acts, and every labelled turn that was meant for newsdial, with None."""
+def recogniser_sentences(phrasings: Phrasings, count: int) -> Counter[tuple[str, Words]]:
+    """The requests among `count` phrased sentences, with their acts, and as many labelled turns, with none."""
     sampler = Sampler(phrasings, None)
-    phrased = sampler.phrased(count, [line for line in phrasings.lines if not line.frame.startswith(_NOT_EXPECTED)])
-    found: list[tuple[ActType | None, Words]] = [(act_of(e.annotation.name), e.words) for e in phrased]
-    for turn in sampler.turns(len(phrasings.turns)):
-        found.append((None, sum((part.words for part in turn.parts if part.annotation.name != "NONE.talk"), ())))
+    phrased = sampler.phrased(count, lambda line: not line.frame.startswith(_NOT_EXPECTED))
+    found: list[tuple[str, Words]] = [(act_of(e.annotation.name), e.words) for e in phrased]
+    for turn in sampler.turns(min(count, len(phrasings.turns))):
+        found.append(("", sum((part.words for part in turn.parts if part.annotation.name != "NONE.talk"), ())))
     return Counter((act, tuple(word for word in said if word != UNKNOWN)) for act, said in found if said)
