@@ -31,7 +31,7 @@ def ask(ctx: TurnContext, act: Act) -> State:
 def who_is(ctx: TurnContext, act: Act) -> State:
     """The name, and then how the reports describe its bearer."""
     if said := " ".join(values(act, _NAMING)):
-        name, lead = _in_full(ctx, said), Lines()
+        name, lead = _in_full(ctx, said.title() if said.islower() else said), Lines()
     elif bearer := _named_in(ctx, act.words):
         name, lead = bearer.value, Lines()
     elif meant := referent(ctx, act, otherwise="PERSON"):
@@ -46,7 +46,7 @@ def who_is(ctx: TurnContext, act: Act) -> State:
 def meaning(ctx: TurnContext, act: Act) -> State:
     if not (term := _term(ctx, act)):
         return _explain(ctx)
-    for name in (term, *values(act, _NAMING)):
+    for name in (term.removeprefix("the "), *values(act, _NAMING)):
         if known := gloss(name) or ctx.edition.spelled_out(name, ctx.state.story):
             return ctx.interject(Action.ANSWER, say("answer.gloss", name=_as_written(ctx, name), gloss=known))
     return _look_up(ctx, act.words, say("answer.undefined", name=_as_written(ctx, term)), mentioning=term)

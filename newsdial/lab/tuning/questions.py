@@ -20,6 +20,7 @@ from newsdial.text import words
 QUESTIONS = GRAMMARS / "questions"
 # Set by hand; benchmarks.conversation.answers shows the effect.
 _RANK, _RATE, _PASSES = 16, 8e-4, 2
+_KEPT = 0.6  # of the change; real news is read better from part of the way between the two models
 _MISHEARD = 0.15  # the share of questions
 _FURTHER = 0.5  # the share of an event's further reports that are read for a question in each pass
 _UNRELATED = 0.08  # the share that are also asked of some other event's report
@@ -65,7 +66,8 @@ def tune(folder: Path) -> Tensors:
         given = reader_input(tokeniser, " ".join(said) or question.text, heard, list(report.values()))
         cases.append(Case(given.tokens, _labels(tokeniser, given, list(report), question.answers)))
     head = model.weights["qa_outputs.weight"].T
-    return model.tuned(head, [case for case in cases if len(case.tokens) <= _LONGEST], _loss, _RANK, _RATE)
+    adapter = model.tuned(head, [case for case in cases if len(case.tokens) <= _LONGEST], _loss, _RANK, _RATE)
+    return {name: tensor * _KEPT if name.endswith(".up") else tensor for name, tensor in adapter.items()}
 
 
 def _readings(found: Sequence[Event], random: Random) -> Iterator[tuple[Question, dict[int, str], str]]:

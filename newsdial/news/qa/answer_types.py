@@ -9,6 +9,7 @@ _QUANTITIES, _TIMES = word_set("answers.quantities"), word_set("answers.times")
 _FATES = {word: fate for fate, forms in word_table("answers.fates").items() for word in (fate, *forms.split())}
 _HOW_MUCH = re.compile(r"\bhow (?:many|much|old|long|big|far|hot|high)\b|\btoll\b|\bnumber of\b")
 _WHEN = re.compile(r"\bwhen\b|\bwhat (?:year|day|date|time)\b")
+_WHO_IS = re.compile(r"\bwho(?:'s| is| was) (?:he|she|that|this)$")
 _NAME = re.compile(r"\b(?:name|named|called|which)\b")
 
 
@@ -23,10 +24,14 @@ def is_misfit(question: str, span: str) -> bool:
         return not (has_figure or said & _QUANTITIES)
     if _WHEN.search(question):
         return not (has_figure or said & _TIMES)
+    if _WHO_IS.search(question):
+        return not span.rpartition(" ")[2].istitle()
     return bool(_NAME.search(question)) and span[1:].islower() and not has_figure and " " in span
 
 
-def tells_of_another_fate(question: str, sentence: str) -> bool:
-    """Both models take "three died" for an answer to "how many were injured?"."""
+def fates(question: str, sentence: str) -> float:
+    """For a toll: 1 if the sentence tells of the fate asked about, and -1 if only of another, as "hurt" to "died"."""
     asked, told = ({_FATES[word] for word in words(text) if word in _FATES} for text in (question, sentence))
-    return wants_figure(question) and bool(asked and told) and asked.isdisjoint(told)
+    if not (wants_figure(question) and asked and told):
+        return 0
+    return -1 if asked.isdisjoint(told) else 1

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from newsdial import models
 from newsdial.encoder import Tokeniser, Transformer
-from newsdial.news.qa.answer_types import is_misfit, tells_of_another_fate, wants_figure
+from newsdial.news.qa.answer_types import fates, is_misfit, wants_figure
 from newsdial.news.qa.retrieval import Passage, Reach
 from newsdial.news.search.terms import is_common, tokens
 from newsdial.news.stories import Answer, Inquiry, Story
@@ -37,11 +37,12 @@ class Signs(NamedTuple):
     bias: float = 1
 
 
-WEIGHTS = Signs(0.77, -1.93, -2.32, -2.17, 0.62)  # fitted by benchmarks.conversation.answers
+WEIGHTS = Signs(0.59, -2.26, -1.82, -2.12, 0.23)  # fitted by benchmarks.conversation.answers
 _SURE = 0.5
 _DESCRIBES = 0.3  # any sentence with a name in it tells something of its bearer
 _SEARCHED = 0.6  # off the log odds of such a sentence; chosen on the tuning half of benchmarks.search
-_SETTLED = 0.75  # nothing farther from the focus is read
+_SETTLED = 0.9  # nothing farther from the focus is read
+_SAME_TOLL, _FAINT = 0.65, -2  # a report so like the focus gives its toll, unless the span scores even lower
 _ON_THE_SUBJECT = 0.75  # the share of the question's words that makes a story worth offering
 
 
@@ -76,7 +77,7 @@ class Reader:
         best = max(found, key=lambda candidate: candidate.chance, default=None)
         if best is None or best.chance < (_DESCRIBES if inquiry.mentioning else _SURE):
             return Answer(story=_about(passages))
-        best = _newest(best, found) if is_figure else best
+        best = _newest(inquiry.question, best, found) if is_figure else best
         return Answer(best.sentence, best.passage.story, best.span)
 
     def candidates(self, inquiry: Inquiry, passage: Passage) -> Iterator[Candidate]:
@@ -85,9 +86,7 @@ class Reader:
         given = reader_input(tokeniser, question, heard, passage.sentences)
         scores = self._model.run(given.tokens)
         for sentence, place in zip(passage.sentences, given.sentences, strict=False):
-            if (sentence == passage.story.title and sentence.endswith("?")) or tells_of_another_fate(
-                question, sentence
-            ):
+            if (sentence == passage.story.title and sentence.endswith("?")) or fates(question, sentence) < 0:
                 continue
             span = tokeniser.text(given.tokens[place.start :][_best_span(scores[place])])
             signs = Signs(
@@ -119,13 +118,23 @@ def reader_input(tokeniser: Tokeniser, question: str, heard: str, sentences: Seq
     opener, *read, closer = tokeniser.tokens(f"{heard}: " * bool(heard) + f"{asked[:1].upper()}{asked[1:]}?")
     read, places = [opener, *read[-2 * _LONGEST_QUESTION :], closer, closer], []
     for number, sentence in enumerate(sentences):
-        stopped = " " * bool(number) + sentence + "." * sentence[-1].isalnum()
+        stopped = " " * bool(number) + _in_sentence_case(sentence) + "." * sentence[-1].isalnum()
         more = tokeniser.tokens(stopped)[1:-1][:_LONGEST_SENTENCE]
         if len(read) + len(more) > _LONGEST_INPUT:
             break
         places.append(range(len(read), len(read) + len(more)))
         read += more
     return ReaderInput([*read, closer], places)
+
+
+def _in_sentence_case(text: str) -> str:
+    """The reader takes Each Word Of A Headline for part of a name."""
+    first, *rest = text.split(" ")
+    if any(word.islower() and len(word) > 4 for word in rest):
+        return text
+    return " ".join(
+        [first, *(word.lower() if word.istitle() and is_common(word.strip(",:;")) else word for word in rest)]
+    )
 
 
 def install() -> Iterator[Path]:
@@ -143,10 +152,12 @@ def load_reader() -> Reader:
 _load = cache(Reader)
 
 
-def _newest(best: Candidate, found: Sequence[Candidate]) -> Candidate:
+def _newest(question: str, best: Candidate, found: Sequence[Candidate]) -> Candidate:
     """A toll rises, so of the reports of one event that give the figure, the latest is right."""
     is_near = best.passage.reach <= Reach.EVENT
-    rivals = (c for c in found if c is best or (c.chance >= _SURE and (c.passage.reach <= Reach.EVENT) == is_near))
+    rivals = [best, *(c for c in found if c.chance >= _SURE and (c.passage.reach <= Reach.EVENT) == is_near)]
+    reports = (c for c in found if is_near and c.passage.reach == Reach.EVENT and c.passage.likeness >= _SAME_TOLL)
+    rivals += (c for c in reports if fates(question, c.sentence) > 0 and c.span[:1].isdigit() and c.signs.span > _FAINT)
     return max(rivals, key=lambda candidate: (candidate.passage.story.published, candidate.chance))
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from newsdial.news.qa.reader import load_reader
@@ -58,3 +60,9 @@ def test_the_article_is_read_too(day):
     article = ["The company is small. Marchetti, 41, trained in Milan."]
     quote = ask(day, "how old is she", day.story("ballet"), article)
     assert quote.sentence == "Marchetti, 41, trained in Milan."
+
+
+def test_a_headline_in_title_case_is_read_as_any_other(day):
+    story = replace(day.edition.stories[0], id="new", summary="Rescuers are racing against time.")
+    story = replace(story, title="As Death Toll From Peru Landslide Rises to at Least 181, Rescuers Hunt for Survivors")
+    assert ask(day, "how many died", story).sentence == story.title
