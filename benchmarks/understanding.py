@@ -48,15 +48,17 @@ def spoken(reader: Reader, split: str) -> Measures:
 
 
 def people(reader: Reader, split: str) -> Measures:
-    obeyed, answered = [], []
+    obeyed, replies = [], []
     for word, sound in humans.commands(split):
         begin(reader, ["the news"])
         obeyed.append(humans.is_obeyed(word, reader.hear(sound)))
     yield "Human stop, yes, no, one, two, three after a list", _rate(obeyed)
     for _, sound in humans.clips("bystanders", split):
         reader.reset()
-        answered.append((reply := reader.hear(sound))["action"] != "ignore" or bool(reply.get("say")))
-    yield "Bystander clips acted on or asked about", _rate(answered)
+        replies.append(reader.hear(sound))
+    yield "Bystander clips acted on or asked about", _rate(reply["action"] != "ignore" for reply in replies)
+    refused = (reply["action"] == "ignore" and bool(reply.get("say")) for reply in replies)
+    yield "Bystander clips told that it cannot do that", _rate(refused)
 
 
 def ablation(system: Newsdial, split: str) -> None:
