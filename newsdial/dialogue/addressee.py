@@ -17,6 +17,7 @@ _UNMISTAKABLE = 0.9  # a request so clear is obeyed however faint it is
 _CLEAR = 0.6
 # These follow from the cost of a mistake.
 _SIDE_TALK = 0.45  # speech that is about as likely as not for someone else gets no reply
+_LONG_TALK = 8  # words; nor does so much, if talk is its likeliest reading
 _MAYBE_STOP = 0.3  # falling silent by mistake costs only a "carry on"
 _MAYBE_EMERGENCY = 0.3
 _MAYBE_QUESTION = 0.2  # straight after a reply, where a question is seldom for anyone else
@@ -70,7 +71,8 @@ def classify(slu: SluResult, state: State, cues: AcousticCues | None = None) -> 
 
 def _is_request(slu: SluResult) -> bool:
     unmeant = [each.probability for each in slu.readings if each.act.needs_no_reply]
-    return sum(unmeant) < _SIDE_TALK and len(unmeant) < len(slu.readings)
+    is_talk = slu.best.act.needs_no_reply and len(slu.transcript.split()) >= _LONG_TALK
+    return not is_talk and sum(unmeant) < _SIDE_TALK and len(unmeant) < len(slu.readings)
 
 
 def _is_emergency(slu: SluResult) -> bool:

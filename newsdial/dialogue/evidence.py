@@ -93,6 +93,8 @@ def interpreted(act: Act, state: State) -> Act:
         return Act(ActType.LISTNEWS, words=act.words)
     if act.type == ActType.OTHER_REPORTS and state.story is None:
         return replace(act, type=ActType.LISTNEWS)
+    if act.type == ActType.OTHER_REPORTS and state.has_heard_a_page and [s.name for s in act.slots] == ["source"]:
+        act = replace(act, type=ActType.LISTNEWS, variety=Variety.CONTINUES)  # "and NPR?" after a list
     if _asks_for_another_report(act, state):
         return replace(act, type=ActType.OTHER_REPORTS, variety=Variety.PLAIN)
     return in_context(act, state.request) if act.type in REQUESTS and (named(act) or act.value("when")) else act

@@ -43,3 +43,8 @@ def test_muting_twice_offers_to_unmute(say):
     say("mute Harbor Radio")
     assert "already muted" in say("mute Harbor Radio")
     assert "No longer muting" in say("yes")
+
+
+def test_another_outlet_after_a_list_gives_its_list(say):
+    say("headlines from Harbor Radio")
+    assert say("and the Morning Compass").startswith("Top stories from The Morning Compass")
