@@ -23,6 +23,7 @@ class TransformerTagger:
         self._model = Transformer(folder / "model.onnx", folder / "tokenizer.json")
         with np.load(str(models.TAGGER.adapter)) as saved:
             self._frames = saved["frames"].tolist()
+        self.scores(("news",), ("start",))  # the first run is slow, and had better not be the listener's
 
     def scores(self, words: Sequence[str], moment: Moment) -> Weights:
         """[word, score]  The log odds of OPENS and of IN_VALUE, and then a score for each frame."""
