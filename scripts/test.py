@@ -16,7 +16,7 @@ CHECKS = (
     ("ruff", "format", "--check"),
     ("mypy",),
     ("lint-imports",),
-    ("pytest", *sys.argv[1:]),
+    ("pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]),
 )
 
 
