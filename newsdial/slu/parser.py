@@ -21,7 +21,7 @@ from newsdial.slu.tagger import IN_VALUE, OPENS, segmentations
 from newsdial.slu.transformer_tagger import FRAMES, load_transformer_tagger
 from newsdial.text import Words
 
-# Exponents in the product of experts, fitted by benchmarks.conversation.experts on turns held out of training.
+# Exponents in the product of experts, the best of a few tried on turns held out of training.
 HVS_WEIGHT, WORDS_WEIGHT, MEANING_WEIGHT = 0.1, 0.3, 0.8
 _TAGGER_WEIGHT, _TRANSFORMER_WEIGHT = 0.2, 0.9  # of their log odds
 FLOOR = 1e-9  # no expert alone can rule a frame out

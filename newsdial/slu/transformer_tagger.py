@@ -40,9 +40,8 @@ class TransformerTagger:
 
 def tokens_of(tokeniser: Tokeniser, words: Sequence[str], moment: Moment) -> tuple[list[int], list[int]]:
     """The moment and then the words, and the place of each word's first token."""
-    lead = tokeniser.tokens(
-        " ".join(state.partition("_")[0] for state in moment if state != "spelling")
-    )  # no turn has it
+    states = (state.partition("_")[0] for state in moment if state != "spelling")  # it was tuned on no such turn
+    lead = tokeniser.tokens(" ".join(states))
     pieces = [tokeniser.tokens(word)[1:-1][:_MOST_PIECES] or lead[-1:] for word in words]
     return [*lead, *chain.from_iterable(pieces), lead[-1]], list(accumulate(map(len, pieces[:-1]), initial=len(lead)))
 

@@ -8,8 +8,8 @@ import optax
 import pytest
 from safetensors.numpy import save_file
 
-from newsdial.lab.tuning import questions
-from newsdial.lab.tuning.lora import Case, Pretrained
+from newsdial.lab.tuning import reader_tuning
+from newsdial.lab.tuning.lora import Case, FrozenModel
 from newsdial.onnx_export import export
 from newsdial.slu.grammar.phrasings import read_phrasings
 from newsdial.slu.transformer_tagger import tuned_phrasings
@@ -43,7 +43,7 @@ def test_the_exported_model_does_what_the_adapter_learned(tmp_path, kind):
     def loss(scores, labels, mask):
         return (optax.sigmoid_binary_cross_entropy(scores[..., 0], labels[..., 0]) * labels[..., 1]).mean()
 
-    np.savez(tmp_path / "a.npz", **Pretrained(tmp_path).tuned(np.zeros((WIDTH, 1), np.float32), cases, loss, 8, 1e-2))
+    np.savez(tmp_path / "a.npz", **FrozenModel(tmp_path).tuned(np.zeros((WIDTH, 1), np.float32), cases, loss, 8, 1e-2))
     export(tmp_path, tmp_path / "a.npz")
     session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
     for ids in (np.array([text]) for text in texts[:50]):
@@ -54,7 +54,7 @@ def test_the_exported_model_does_what_the_adapter_learned(tmp_path, kind):
 def test_every_answer_to_tune_on_is_quoted_from_its_sentence():
     answers = [
         (span.lower(), next(report[number] for report in event.reports if number in report).lower())
-        for event in questions.events()
+        for event in reader_tuning.events()
         for question in event.questions
         for number, span in question.answers
     ]

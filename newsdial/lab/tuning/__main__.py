@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from newsdial import models
-from newsdial.lab.tuning import questions, turns
+from newsdial.lab.tuning import reader_tuning, tagger_tuning
 
-_TUNERS = {"tagger": (models.TAGGER, turns.tune), "reader": (models.READER, questions.tune)}
+_TUNERS = {"tagger": (models.TAGGER, tagger_tuning.tune), "reader": (models.READER, reader_tuning.tune)}
 
 
 def main() -> None:

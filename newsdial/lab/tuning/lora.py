@@ -29,7 +29,7 @@ class Case(NamedTuple):
     labels: NDArray[np.float32]  # [token, whatever the loss needs]
 
 
-class Pretrained:
+class FrozenModel:
     """From a folder as the hub has it."""
 
     def __init__(self, folder: Path) -> None:

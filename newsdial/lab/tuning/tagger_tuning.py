@@ -11,7 +11,7 @@ import optax
 
 from newsdial.asr.g2p import dictionary
 from newsdial.encoder import Tokeniser
-from newsdial.lab.tuning.lora import Case, Pretrained, Tensors
+from newsdial.lab.tuning.lora import Case, FrozenModel, Tensors
 from newsdial.lab.tuning.mishearing import Mishearing
 from newsdial.names import Name
 from newsdial.slu.acts import Moment
@@ -33,7 +33,7 @@ _LONGEST = 64  # tokens
 def tune(folder: Path) -> Tensors:
     phrasings = read_phrasings(None)
     frames = sorted({line.frame for line in phrasings.lines})
-    random, model, tokeniser = Random(0), Pretrained(folder), Tokeniser(folder / "tokenizer.json")
+    random, model, tokeniser = Random(0), FrozenModel(folder), Tokeniser(folder / "tokenizer.json")
     cases = [_case(tokeniser, moment, parts, frames) for moment, parts in _turns(phrasings, random)]
     head = np.zeros((model.config["hidden_size"], FRAMES + len(frames)), np.float32)
     adapter = model.tuned(head, [case for case in cases if len(case.tokens) <= _LONGEST], _loss, _RANK, _RATE)

@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from newsdial.encoder import Tokeniser
-from newsdial.lab.tuning.lora import Case, Pretrained, Tensors
+from newsdial.lab.tuning.lora import Case, FrozenModel, Tensors
 from newsdial.lab.tuning.mishearing import Mishearing
 from newsdial.language import GRAMMARS
 from newsdial.news.qa.reader import ReaderInput, reader_input
@@ -54,7 +54,7 @@ def events() -> Iterator[Event]:
 
 
 def tune(folder: Path) -> Tensors:
-    model, tokeniser, random = Pretrained(folder), Tokeniser(folder / "tokenizer.json"), Random(0)
+    model, tokeniser, random = FrozenModel(folder), Tokeniser(folder / "tokenizer.json"), Random(0)
     found = list(events())
     mishearing = Mishearing(
         {word for event in found for asked in event.questions for word in words(asked.text)}, random
