@@ -44,7 +44,8 @@ class Edition:
         self.outlets = tuple(sorted(self._index.outlet_names))
         self._meeting = lru_cache(maxsize=200)(self._meets)
         if self._index.select("SELECT 1 FROM story_vectors LIMIT 1"):
-            threading.Thread(target=self._warm, name="warm-search").start()
+            # Started from a daemon it would be one too, and Python aborts if it exits under a daemon in native code.
+            threading.Thread(target=self._warm, name="warm-search", daemon=False).start()
 
     @property
     def stories(self) -> tuple[Story, ...]:

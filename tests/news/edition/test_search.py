@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -183,3 +184,14 @@ def test_an_empty_store_has_nothing():
     assert stand.ids() == stand.ids("ferry") == stand.ids(genre="sport") == []
     assert (stand.edition.newest(), stand.edition.names) == (None, ())
     assert stand.edition.answer(Inquiry("who won the tennis"), load_reader()) == Answer()
+
+
+def test_python_waits_at_exit_for_the_model_to_load_whichever_thread_made_the_edition(with_meaning, monkeypatch):
+    daemons = []
+    monkeypatch.setattr(Edition, "_warm", lambda _: daemons.append(threading.current_thread().daemon))
+    (refresh := threading.Thread(target=with_meaning.refresh, daemon=True)).start()
+    refresh.join()
+    for thread in threading.enumerate():
+        if thread.name == "warm-search":
+            thread.join()
+    assert daemons == [False]
