@@ -40,6 +40,7 @@ _CLAUSE_GAP = 0.08  # seconds
 _SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 ms for each
 _CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
 _PHRASE_OPENERS = word_list("prose.phrase_openers")
+_CARRIERS = word_list("prose.carriers")
 
 
 def earcon(name: Earcon) -> Sound:
@@ -165,7 +166,15 @@ def opening_clause(text: str) -> tuple[str, str]:
     return " ".join(words[:cut]).rstrip(",;:") + ",", " ".join(words[cut:])  # the comma keeps the voice up
 
 
+def render_carriers(voice: TextToSpeech, settings: Settings) -> None:
+    """The voice remembers short phrases, so a reply that opens with one of these starts at once."""
+    for carrier in _CARRIERS:
+        voice.render(f"{carrier},", settings)
+
+
 def _breath(words: list[str]) -> int:
+    if carrier := next((carrier for carrier in _CARRIERS if " ".join(words).startswith(f"{carrier} ")), ""):
+        return len(carrier.split())
     cuts = range(1, min(_LONGEST_OPENING, len(words) - 2) + 1)
     clauses = [cut for cut in cuts if _CLAUSE_END.search(words[cut - 1])]
     if len(words) <= _SHORT_OPENING + 1:

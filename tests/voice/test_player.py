@@ -118,6 +118,7 @@ def test_a_damaged_recording_is_a_fault_that_can_be_spoken(tmp_path):
     ("line", "first"),
     [
         ("Top stories.", "Top stories."),
+        ("News on Malawi.", "News on,"),
         ("Malawi, from Harbor Radio.", "Malawi,"),
         ("Twelve rescued after a trawler sinks in a gale.", "Twelve rescued,"),
         ("Council tax bills rise faster again this coming spring.", "Council tax bills rise,"),
