@@ -19,7 +19,7 @@ from newsdial.slu.decoder import load_decoder
 from newsdial.text import words
 
 OWN = Path(__file__).parent / "data"
-NEWS_ACTS = ("LISTNEWS", "READNEWS", "ASK", "FOLLOW", "WHATS_NEW", "BRIEF", "BULLETIN")
+NEWS_ACTS = ("LISTNEWS", "READNEWS", "ASK", "FOLLOW", "WHATS_NEW", "BRIEF", "CATCH_UP", "BULLETIN")
 REAL_KINDS = {
     "news": ("Real news requests taken as such", NEWS_ACTS),
     "other": ("Real requests for other domains refused", ("NONE",)),

@@ -4,12 +4,11 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
 from newsdial.cli.options import REFRESH_WAIT, add_conversation_options, open_from, path
 from newsdial.cli.transcript import Transcript
-from newsdial.dialogue.reply import Line, Reply
+from newsdial.dialogue.reply import Reply
 from newsdial.errors import Problem
 from newsdial.settings import LONGEST_BRIEFING, Settings
 from newsdial.slu.acts import Act, ActType, Slot
@@ -35,7 +34,7 @@ def run(args: Namespace) -> int:
             Transcript(args, sys.stderr).line(notice)
     if not turn.reply.stories:
         raise Problem(f"{turn.reply.text} So I wrote no briefing.")
-    reply = _dated(turn.reply, conversation.now())
+    reply = turn.reply
     if args.out == Path("-"):
         Transcript(args).reply(reply)
         return 0
@@ -46,11 +45,6 @@ def run(args: Namespace) -> int:
             draft.write_text(reply.text + "\n", encoding="utf-8")
     print(f"Wrote the briefing to {args.out}")
     return 0
-
-
-def _dated(reply: Reply, now: datetime) -> Reply:
-    """A file may be played days later, when "two hours ago" would mislead."""
-    return Reply(reply.action, (Line(f"{now:%A} {now.day} {now:%B}."), *reply.lines))
 
 
 def _destination(text: str) -> Path:

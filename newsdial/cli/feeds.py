@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime
@@ -13,8 +14,16 @@ from newsdial.news import links
 from newsdial.news.catalogue import catalogue, everyday_name, name_key
 from newsdial.news.ingest.health import Health
 from newsdial.news.ingest.outlets import name_of_link
-from newsdial.news.stories import Feed
+from newsdial.news.stories import Feed, OnProgress
 from newsdial.news.subscriptions import Subscriptions
+
+_PROGRESS_SECONDS = 3
+_STAGES = {
+    "feeds": "Read {done} of {total} feeds.",
+    "words": "Indexed {done:,} of {total:,} stories by their words.",
+    "meaning": "Indexed {done:,} of {total:,} stories by their meaning.",
+    "events": "Grouping {total:,} stories into events.",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,16 +74,31 @@ def _refresh(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
     from newsdial.news.ingest.scheduler import refresh_now
 
     feeds = subscriptions.feeds()
-    states = refresh_now(args.home, feeds, datetime.now(UTC), _warn)
+    states = refresh_now(args.home, feeds, datetime.now(UTC), _warn, _progress_lines())
     _show(feeds, states)
     if states and all(health.fault for health in states):
         raise Problem("No feed could be fetched. Check the connection to the internet.")
 
 
+def _progress_lines() -> OnProgress:
+    """A whole line now and then, which a screen reader can follow. A quick refresh prints none."""
+    last = time.monotonic()
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _PROGRESS_SECONDS:
+            _warn(_STAGES[stage].format(done=done, total=total))
+            last = time.monotonic()
+
+    return show
+
+
 def _show(feeds: Sequence[Feed], states: Sequence[Health]) -> None:
     """Plain lines rather than a table, for screen readers."""
     for feed, health in zip(feeds, states, strict=True):
-        print(f"{', '.join(filter(None, (feed.outlet, feed.genre)))}: {_condition(health)}. {feed.address}")
+        print(
+            f"{', '.join(filter(None, (feed.outlet, feed.genre)))}: {_condition(health)}. {links.masked(feed.address)}"
+        )
     if not feeds:
         print("You have no feeds.")
 
@@ -96,7 +120,7 @@ def _add(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
         feeds = _feeds_for(source)
         if new := [feed for feed in feeds if feed.address not in _addresses(subscriptions)]:
             subscriptions.add(new)
-            print(f"Added {new[0].outlet}: {new[0].address if len(new) == 1 else _count(new)}")
+            print(f"Added {new[0].outlet}: {_named(new)}")
         else:
             print(f"You already have {feeds[0].outlet}.")
 
@@ -106,7 +130,8 @@ def _feeds_for(source: str) -> Sequence[Feed]:
         return catalogue()[name].feeds
     if not (address := _address(source)):
         raise Problem(
-            f"{source} is not in the catalogue, so give its web address. The catalogue has {', '.join(catalogue())}."
+            f"{links.masked(source)} is not in the catalogue, so give its web address. "
+            f"The catalogue has {', '.join(catalogue())}."
         )
     if (
         (name := name_of_link(address))
@@ -129,9 +154,9 @@ def _remove(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
             or [feed for feed in mine if address and links.place(address) == links.site(feed.address)]
         )
         if not feeds:
-            raise Problem(f"You have no feed called {source}. See them with newsdial feeds list.")
+            raise Problem(f"You have no feed called {links.masked(source)}. See them with newsdial feeds list.")
         subscriptions.remove(feeds)
-        print(f"Removed {feeds[0].outlet}: {feeds[0].address if len(feeds) == 1 else _count(feeds)}")
+        print(f"Removed {feeds[0].outlet}: {_named(feeds)}")
 
 
 def _import(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
@@ -142,7 +167,7 @@ def _import(args: argparse.Namespace, subscriptions: Subscriptions) -> None:
     new = [feed for feed in feeds if feed.address not in had]
     subscriptions.add(new)
     for address in left_out:
-        _warn(f"Left out {address}, which is not a web address.")
+        _warn(f"Left out {links.masked(address)}, which is not a web address.")
     print(f"Added {_count(new)}." + (f" You already had {len(feeds) - len(new)}." if new != feeds else ""))
 
 
@@ -176,6 +201,10 @@ def _address(source: str) -> str:
 
 def _addresses(subscriptions: Subscriptions) -> set[str]:
     return {feed.address for feed in subscriptions.feeds()}
+
+
+def _named(feeds: Sequence[Feed]) -> str:
+    return links.masked(feeds[0].address) if len(feeds) == 1 else _count(feeds)
 
 
 def _count(feeds: Sequence[Feed]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -27,6 +27,7 @@ MIGRATIONS = (
     CREATE TABLE bookmark (only INTEGER PRIMARY KEY CHECK (only = 1), story TEXT NOT NULL, track TEXT NOT NULL)
     """,
     "CREATE TABLE history (id TEXT PRIMARY KEY, story TEXT NOT NULL, time TEXT NOT NULL)",
+    "ALTER TABLE heard ADD COLUMN title TEXT NOT NULL DEFAULT ''",
 )
 _HEARD_KEPT = timedelta(days=45)  # longer than any story is offered
 
@@ -61,7 +62,7 @@ class ListenerDatabase:
         bookmark = rows("SELECT story, track FROM bookmark").fetchone()
         return State(
             Preferences(followed=followed, muted=muted, saved=saved),
-            heard=frozenset(story for (story,) in rows("SELECT id FROM heard")),
+            heard=dict(rows("SELECT id, title FROM heard")),
             history=tuple(
                 Visit(_story_from(story), datetime.fromisoformat(time))
                 for story, time in rows("SELECT story, time FROM history ORDER BY rowid DESC")
@@ -100,11 +101,12 @@ class ListenerDatabase:
                 upsert = "INSERT INTO saved VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET article = excluded.article"
                 write(upsert, (kept.story.id, _json(kept.story), "\n".join(kept.article)))
 
-    def _keep_heard(self, old: frozenset[str], new: frozenset[str], now: datetime) -> None:
+    def _keep_heard(self, old: Mapping[str, str], new: Mapping[str, str], now: datetime) -> None:
         if old is new:
             return
-        self._store.executemany("DELETE FROM heard WHERE id = ?", ([story] for story in old - new))
-        self._store.executemany("REPLACE INTO heard VALUES (?, ?)", ((story, now.timestamp()) for story in new - old))
+        self._store.executemany("DELETE FROM heard WHERE id = ?", ([story] for story in old.keys() - new.keys()))
+        rows = ((story, now.timestamp(), title) for story, title in new.items() - old.items())
+        self._store.executemany("REPLACE INTO heard VALUES (?, ?, ?)", rows)
         self._store.execute("DELETE FROM heard WHERE time < ?", [(now - _HEARD_KEPT).timestamp()])
 
     def _keep_history(self, old: tuple[Visit, ...], new: tuple[Visit, ...]) -> None:

@@ -43,7 +43,7 @@ def _search(edition: Edition, subject: str, muted: tuple[str, ...]) -> tuple[Sto
 
 def mention(ctx: TurnContext) -> tuple[TurnContext, Lines]:
     """Names the followed topics whose leading story has been neither heard nor mentioned."""
-    known = ctx.state.heard | ctx.state.mentioned
+    known = ctx.state.heard.keys() | ctx.state.mentioned
     news = {topic: stories for topic, stories in followed_news(ctx).items() if stories and stories[0].id not in known}
     if not news:
         return ctx, ()

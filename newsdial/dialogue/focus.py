@@ -26,7 +26,7 @@ def _texts(ctx: TurnContext) -> Iterator[str]:
         yield from (state.story.title, state.quoted.text) if shared else (state.quoted.text,)
     if state.track and state.track.kind == "article" and not state.track.finished:
         yield from (line.text for line in state.track.lines[: state.track.cursor + 1][::-1][:3])
-    for report in (state.story, *ctx.edition.coverage(state.story)[:_OTHER_REPORTS]):
+    for report in (state.story, *ctx.edition.related(state.story)[:_OTHER_REPORTS]):
         yield from (report.title, report.summary)
 
 

@@ -65,6 +65,18 @@ def age(then: datetime, now: datetime) -> str:
     return phrase("age.ago", time=duration((now - then).total_seconds()))
 
 
+def day_of(story: Story, now: datetime) -> str:
+    """Such as "on Monday", to follow a verb."""
+    then = story.published.astimezone(now.tzinfo)
+    match (now.date() - then.date()).days:
+        case days if days <= 0:
+            return age(then, now) if story.dated else phrase("day.today")
+        case 1:
+            return phrase("age.yesterday")
+        case days:
+            return phrase("day.on", day=f"{then:%A}" if days < 7 else day_and_time(then, now)[0])
+
+
 def day_and_time(then: datetime, now: datetime) -> tuple[str, str]:
     then = then.astimezone(now.tzinfo)
     day = f"{then:%A} {then.day} {then:%B}" + (f" {then.year}" if then.year != now.year else "")
@@ -76,7 +88,7 @@ def full_stopped(text: str) -> str:
 
 
 def headline(story: Story, number: int | None = None) -> Line:
-    title = full_stopped(story.title)
+    title = phrase("story.foreign", language=story.language) if story.language else full_stopped(story.title)
     return Line(f"{number}. {title}" if number else title, story, opens="story")
 
 
@@ -103,7 +115,7 @@ def body(story: Story, paragraphs: Iterable[str]) -> Lines:
 
 
 def summary(story: Story) -> Lines:
-    return body(story, story.summary.splitlines())
+    return () if story.language else body(story, story.summary.splitlines())
 
 
 def report(story: Story, now: datetime) -> Lines:

@@ -14,11 +14,11 @@ _MOST_VISITS = 200
 
 def advance(state: State, progress: Progress, now: datetime) -> State:
     lines = state.last_reply.reply.lines
-    done = {line.story.id for line in lines[: progress.lines] if line.story}
+    done = {line.story.id: line.story.title for line in lines[: progress.lines] if line.story}
     reached = lines[: progress.lines_reached]
     state = replace(
         state,
-        heard=state.heard if done <= state.heard else state.heard | done,
+        heard=state.heard if done.items() <= state.heard.items() else {**state.heard, **done},
         owed=tuple(line for line in state.owed if line not in reached),
         last_reply=replace(state.last_reply, progress=progress),
     )
@@ -34,6 +34,8 @@ def advance(state: State, progress: Progress, now: datetime) -> State:
     history = state.history
     for told in dict.fromkeys(line.story for line in reached if not line.is_earlier) if track.kind != "list" else ():
         history = _visited(history, told, now)
+    if state.briefing and state.briefing[0].lines is track.lines:
+        state = replace(state, briefing=(track, state.briefing[1]))
     return replace(state, track=track, story=story, history=history, bookmark=_bookmark(track, state.bookmark))
 
 

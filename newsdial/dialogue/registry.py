@@ -9,7 +9,9 @@ from newsdial.dialogue.handlers import (
     preferences,
     questions,
     reading,
+    running_stories,
     social,
+    unattended,
     voice_settings,
 )
 from newsdial.dialogue.handlers.reference_resolution import on_story
@@ -43,16 +45,18 @@ CONTROLS: dict[ActType, Handler] = {
     ActType.DEEPER: on_story(reading.go_deeper),
     ActType.WHOLE: on_story(reading.read_article),
     ActType.OTHER_REPORTS: reading.other_reports,
-    ActType.KEEP_READING: briefing.keep_reading,
+    ActType.KEEP_READING: unattended.keep_reading,
     ActType.BRIEF: briefing.brief,
-    ActType.BULLETIN: briefing.play_bulletin,
+    ActType.BULLETIN: unattended.play_bulletin,
     ActType.WHERE: details.where,
     ActType.LENGTH: on_story(details.length),
     ActType.WHO_REPORTED: on_story(details.who_reported),
     ActType.WHEN_REPORTED: on_story(details.when_reported),
     ActType.WHO_WROTE: on_story(details.who_wrote),
     ActType.COPY_LINK: on_story(details.copy_link),
-    ActType.UPDATE: on_story(reading.latest_report),
+    ActType.UPDATE: on_story(running_stories.latest_report),
+    ActType.CATCH_UP: running_stories.catch_up,
+    ActType.COMPARE: running_stories.compare,
     ActType.TO_END: navigation.to_end,
     ActType.FIND: navigation.find_words,
     ActType.COUNT: browsing.count,
@@ -109,6 +113,7 @@ HANDLERS = REQUESTS | CONTROLS | CHANGES
 _VARIETIES: dict[tuple[ActType, Variety], Handler] = {
     (ActType.LISTNEWS, Variety.FOCUS): browsing.more_on_focus,
     (ActType.KEEP_READING, Variety.HEADLINES): browsing.all_headlines,
+    (ActType.BRIEF, Variety.RESUME): briefing.back_to_briefing,
     (ActType.ASK, Variety.WHO): questions.who_is,
     (ActType.ASK, Variety.MEANING): questions.meaning,
     (ActType.ASK, Variety.TRUE): on_story(questions.verify),
@@ -119,7 +124,7 @@ _VARIETIES: dict[tuple[ActType, Variety], Handler] = {
 }
 # These wait for a refresh, if the stored news is missing or stale.
 NEEDS_NEWS = {*REQUESTS, ActType.WHATS_NEW, ActType.BRIEF, ActType.BULLETIN, ActType.FOLLOWED_NEWS}
-NEEDS_NEWS |= {ActType.LIST_SECTIONS, ActType.LIST_AUTHORS, ActType.COUNT}
+NEEDS_NEWS |= {ActType.LIST_SECTIONS, ActType.LIST_AUTHORS, ActType.COUNT, ActType.CATCH_UP, ActType.COMPARE}
 # So do these, when they name a story.
 NEED_NAMED_NEWS = {ActType.WHOLE, ActType.DEEPER, ActType.SUMMARY, ActType.UPDATE, ActType.SAVE, ActType.KEEP_READING}
 # These leave standing a request that waits for a task. Any other act replaces it.

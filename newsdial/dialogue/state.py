@@ -153,7 +153,7 @@ class State:
 
     # Kept between runs.
     preferences: Preferences = field(default_factory=Preferences)
-    heard: frozenset[str] = frozenset()  # story ids
+    heard: Mapping[str, str] = field(default_factory=dict)  # by story id, its headline at the time
     history: tuple[Visit, ...] = ()  # latest first
     bookmark: Track | None = None  # the last story, while it is unfinished
     hints: Mapping[str, int] = field(default_factory=dict)  # how often each was given
@@ -168,6 +168,7 @@ class State:
     story: Story | None = None  # in focus: what "it" and "that one" mean
     quoted: Line | None = None  # the last answer, whose names are in focus for as long as its story is
     track: Track | None = None
+    briefing: tuple[Track, Listing] | None = None  # the last one, as far as it has been played
     last_reply: LastReply = field(default_factory=LastReply)
     halted: bool = False  # by "stop" or "pause"
     changes: tuple[Change, ...] = ()

@@ -79,7 +79,8 @@ class TurnContext:
         """Its paragraphs: none if only the summary can be had, and None if its page must be fetched first."""
         if result := self.result_of(FetchArticle(story)):
             return result.article
-        kept = (saved.article for saved in self.state.preferences.saved if saved.story.id == story.id)
+        saved = (kept for kept in self.state.preferences.saved if kept.story.id == story.id)
+        kept = (each.article for each in saved if each.story.title == story.title)  # not of an earlier wording
         return next(kept, ()) or self.news.article(story)
 
     def result_of(self, task: Task) -> TaskResult | None:

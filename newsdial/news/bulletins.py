@@ -54,7 +54,7 @@ def latest_episode(feed: Feed, now: datetime, worker: WorkerProcess, cancelled: 
         raise Problem(phrase("bulletin.refused", outlet=feed.outlet, refusal=refusal)) from refusal
     item = max(items, key=lambda item: item.published.timestamp() if item.published else 0)
     published = min(item.published or now, now)
-    story = Story(item.id, item.title, item.summary, item.link, feed.outlet, published, bool(item.published))
+    story = Story(item.page, item.title, item.summary, item.link, feed.outlet, published, bool(item.published))
     return Episode(story, item.audio, [feed.address])
 
 

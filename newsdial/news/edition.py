@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,19 +18,21 @@ from newsdial.names import Name, known_names
 from newsdial.news.entities.gazetteer import Key, key
 from newsdial.news.entities.mentions import NameFinder, spelled_out
 from newsdial.news.events import ranking
+from newsdial.news.events.coverage import Coverage
+from newsdial.news.events.novelty import unheard
 from newsdial.news.qa.reader import Reader
 from newsdial.news.qa.retrieval import Passage, retrieve
 from newsdial.news.search import resemblance
 from newsdial.news.search.genres import genre_called
 from newsdial.news.search.query_terms import QueryParser
 from newsdial.news.search.relevance import RelevanceScorer, choose
-from newsdial.news.search.story_index import Mask, Rows, StoryIndex
-from newsdial.news.search.terms import FUNCTION_WORDS, term, terms
+from newsdial.news.search.story_index import CLOCK_SKEW, WINDOW, Mask, Rows, StoryIndex
+from newsdial.news.search.terms import FUNCTION_WORDS, content_terms, term, terms
 from newsdial.news.stories import Answer, Found, Inquiry, Query, Story
 
 # Set by hand; benchmarks.search shows the effect.
-_PROMINENCE_WEIGHT = 0.5  # among stories that are squarely about a topic, the bigger news comes first
 _COLUMN_WEIGHT = 10  # a column counts for so many more reports, in saying who writes here
+_NAMED, _OWN_NAME = 30, 0.4  # reports looked at, and the share of them and of its mentions that makes a name theirs
 
 
 class Edition:
@@ -52,24 +54,29 @@ class Edition:
         return self._stories(np.arange(len(self._index)))
 
     def search(self, query: Query, limit: int = 60) -> Found:
-        index, now = self._index, self._now()
-        chosen, prominence = self._filtered(query), ranking.prominence(index, now)
+        index, now, worth, claim = self._index, self._now(), self.coverage.worth, self.coverage.claim
+        chosen, is_new = self._filtered(query), unheard(index, query.heard)
         if query.light:
             is_light, cheer = resemblance.cheerful(index, self._scorer)
             chosen &= is_light
             if not query.topics:
-                return Found(
-                    self._stories(ranking.one_of_each_event(index, ranking.recent(index, now, chosen), cheer)[:limit])
-                )
+                rows = ranking.one_of_each_event(index, ranking.recent(index, now, chosen), cheer, claim)
+                return Found(self._stories(rows[:limit]))
         if not query.topics:
             current = chosen if query.since or query.until or query.author else ranking.recent(index, now, chosen)
-            return Found(self._stories(ranking.front_page(index, current, prominence)[:limit]))
+            return Found(self._stories(ranking.front_page(index, current & is_new, worth, claim)[:limit]))
         found = self._scorer.relevance(query.topics, within=chosen)
-        score = (
-            found.score + _PROMINENCE_WEIGHT * found.by_words**2 * np.sqrt(prominence) - ranking.staleness(index, now)
-        )
-        rows = ranking.one_of_each_event(index, found.about, score)
-        return Found(self._stories(rows[:limit]), found.topics)
+        return Found(self._stories(ranking.on_a_topic(index, now, found, is_new, worth, claim)[:limit]), found.topics)
+
+    def current(self, stories: Sequence[Story], heard: Mapping[str, str]) -> tuple[Story, ...]:
+        """Those of the stories that are recent, and that tell something beyond what was heard."""
+        index = self._index
+        is_current = ranking.recent(index, self._now(), np.ones(len(index), bool)) & unheard(index, heard)
+        return tuple(story for story in stories if story.id in index.row_of and is_current[index.row_of[story.id]])
+
+    def timeline(self, query: Query) -> tuple[Story, ...]:
+        """The running story on the query's topics, in a few reports, oldest first."""
+        return self.coverage.timeline_on(query.topics, self._filtered(query))
 
     def among(self, stories: Sequence[Story], topics: Sequence[str]) -> tuple[Story, ...]:
         """Those of the stories that the words mean, best first; only the clear winner if there is one."""
@@ -77,10 +84,7 @@ class Edition:
 
     def reports(self, story: Story) -> tuple[Story, ...]:
         """The other reports of the story's event, other outlets' first."""
-        if (row := self._index.row_of.get(story.id)) is None:
-            return ()
-        others = (other for other in self._events[int(self._index.events[row])] if other != row)
-        return tuple(sorted(map(self._index.story, others), key=lambda report: report.outlet == story.outlet))
+        return tuple(sorted(self.coverage.event(story), key=lambda report: report.outlet == story.outlet))
 
     def matches(self, story: Story, topic: str) -> bool:
         """The topic may also be a genre or an outlet."""
@@ -90,7 +94,7 @@ class Edition:
     def story(self, story_id: str) -> Story | None:
         return self._index.story(row) if (row := self._index.row_of.get(story_id)) is not None else None
 
-    def coverage(self, story: Story) -> tuple[Story, ...]:
+    def related(self, story: Story) -> tuple[Story, ...]:
         """The other reports of its event, and then others that tell of the same running story."""
         if (row := self._index.row_of.get(story.id)) is None:
             return ()
@@ -109,7 +113,7 @@ class Edition:
         return reader.answer(inquiry, self.passages(inquiry))
 
     def passages(self, inquiry: Inquiry) -> list[Passage]:
-        return retrieve(self._index, self._scorer, inquiry, self.coverage(inquiry.story) if inquiry.story else ())
+        return retrieve(self._index, self._scorer, inquiry, self.related(inquiry.story) if inquiry.story else ())
 
     def names_in(self, text: str) -> list[Name]:
         return [name for name in self._finder.names_in(text) if name.value not in self.outlets]
@@ -125,7 +129,7 @@ class Edition:
         plain = [
             word for word in key(story.title) if word not in taken and word not in FUNCTION_WORDS and word.isalpha()
         ]
-        reports = [set(terms(f"{report.title} {report.summary}".lower())) for report in (story, *self.coverage(story))]
+        reports = [set(terms(f"{report.title} {report.summary}".lower())) for report in (story, *self.related(story))]
         embeddings, row = self._scorer.embeddings(), self._index.row_of.get(story.id)
 
         def worth(word: str) -> float:
@@ -135,9 +139,18 @@ class Edition:
         best = sorted(plain, key=worth, reverse=True)[: 1 if name else 2]
         return " ".join([*([name.value] if name else []), *(word for word in dict.fromkeys(plain) if word in best)])
 
+    def name_for(self, story: Story) -> str:
+        """The name in its headline that best marks its running story out from the other news, if any does."""
+        reports = [
+            self.names_in(f"{other.title}. {other.summary}") for other in self.coverage.storyline(story)[:_NAMED]
+        ]
+        counts = {name: sum(name in names for names in reports) for name in self.names_in(story.title)}
+        own = [name for name, count in counts.items() if count >= _OWN_NAME * max(name.mentions, len(reports))]
+        return max(own, key=counts.__getitem__).value if own else ""
+
     def spelled_out(self, letters: str, story: Story | None) -> str:
         """What an abbreviation stands for, if the reports of the story write it out."""
-        reports = (story, *self.coverage(story)) if story else ()
+        reports = (story, *self.related(story)) if story else ()
         return spelled_out(letters, (report.summary for report in reports))
 
     def sections(self, outlet: str = "") -> tuple[str, ...]:
@@ -164,9 +177,20 @@ class Edition:
     def newest(self, outlet: str = "") -> datetime | None:
         """When the latest story was published, even if it is too old to be offered."""
         sql = "SELECT outlet, max(published) FROM stories WHERE published <= ? GROUP BY outlet"
-        rows = self._index.select(sql, self._now().timestamp() + ranking.CLOCK_SKEW)
+        rows = self._index.select(sql, self._now().timestamp() + CLOCK_SKEW)
         times = [published for name, published in rows if not outlet or _same_outlet(name, outlet)]
         return datetime.fromtimestamp(max(times), UTC) if times else None
+
+    def last_mention(self, topics: Sequence[str]) -> datetime | None:
+        """When a story that is too old to be offered last had all these words."""
+        sql = "SELECT max(published) FROM story_terms(?) JOIN stories ON number = story_terms.rowid"
+        sought = " ".join(f'"{found}"' for topic in topics for found in content_terms(topic))
+        (newest,) = self._index.select(sql, sought)[0] if sought else (None,)
+        return datetime.fromtimestamp(newest, UTC) if newest and newest < (self._now() - WINDOW).timestamp() else None
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self._index, self._scorer, self._now)
 
     @cached_property
     def _scorer(self) -> RelevanceScorer:
@@ -187,15 +211,6 @@ class Edition:
     @cached_property
     def _authors_by_key(self) -> dict[Key, str]:
         return {key(author): author for author in self._by_author}
-
-    @cached_property
-    def _events(self) -> dict[int, list[int]]:
-        """The rows of each event's reports, the most prominent first."""
-        order = np.argsort(-ranking.prominence(self._index, self._now()), kind="stable")
-        events = defaultdict(list)
-        for event, row in zip(self._index.events[order].tolist(), order.tolist(), strict=True):
-            events[event].append(row)
-        return dict(events)
 
     def _warm(self) -> None:
         # The store may close first. Any other fault is met again, and told, by the first search.

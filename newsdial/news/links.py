@@ -11,6 +11,8 @@ _TRACKING = re.compile(
       | (?:cid|ref|src|source|from|via|feed|mod|campaign)=(?!\d+$)  # with a number, these may name the page""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CREDENTIALS = re.compile(r"^((?:\w+://)?[^/:@\s]*:(?!//)|\w+://)[^\s/]*(?=@[^@/]*(?:/|$))")
+_SECRET = re.compile(r"(?i)(?:(?<=pass=)|(?<=password=)|(?<=key=)|(?<=token=)|(?<=secret=)|(?<=auth=))[^&#\s]+")
 
 
 def is_web(address: str) -> bool:
@@ -29,6 +31,11 @@ def absolute(link: str, base: str) -> str:
 def from_feed_scheme(address: str) -> str:
     """Browsers and podcast players write feed://example.org/rss and feed:https://example.org/rss."""
     return re.sub(r"^(?:feed|itpc|pcast):(?:(?=https?:)|(//))", lambda old: "http://" if old[1] else "", address)
+
+
+def masked(address: str) -> str:
+    """For printing: without its password, or any key among its parameters."""
+    return _SECRET.sub("***", _CREDENTIALS.sub(r"\1***", address))
 
 
 def host(address: str) -> str:

@@ -22,6 +22,8 @@ from newsdial.news.store import RecoveringStore, subscribed_store
 from newsdial.news.stories import Story
 from newsdial.news.subscriptions import Subscriptions
 
+_FIRST_REFRESH = 20  # seconds that a request for a bulletin waits for it
+
 
 class Newsroom:
     """Safe on several threads. Only the methods named `fetch_` and `wait_` ever wait for the network."""
@@ -39,7 +41,7 @@ class Newsroom:
         self._subscriptions = (
             None if self.is_fixed else stack.enter_context(closing(Subscriptions(home, self.notices.add)))
         )
-        path = run_store(home, feeds, now()) if self.is_fixed else subscribed_store(home)
+        path = run_store(home, feeds) if self.is_fixed else subscribed_store(home)
         self._stored = stack.enter_context(closing(RecoveringStore(path, self.notices.add)))
         self._worker = stack.enter_context(closing(WorkerProcess()))
         self._installer = stack.enter_context(closing(WorkerProcess()))  # a long download must not keep it from closing
@@ -89,7 +91,7 @@ class Newsroom:
 
     def wait_for_refresh(self, seconds: float) -> None:
         """Returns when every feed that was due at the start has answered or been given up on."""
-        self._scheduler.wait_for_all(seconds)
+        self._scheduler.wait_for_all(seconds, threading.Event())
 
     def article(self, story: Story) -> tuple[str, ...] | None:
         """Its paragraphs, with no wait: none if only the summary can be had, and None if its page must be fetched."""
@@ -143,6 +145,7 @@ class Newsroom:
     def _episode(self, outlet: str, cancelled: threading.Event) -> bulletins.Episode:
         if not self.is_fixed and (feed := bulletins.bulletin_feed(outlet)):
             return bulletins.latest_episode(feed, self._now(), self._worker, cancelled)
+        self._scheduler.wait_for_all(_FIRST_REFRESH, cancelled)
         for story, audio in self._stored.store.recordings():
             if outlet in ("", story.outlet):
                 return bulletins.Episode(story, audio, self._stored.store.feeds_of(story.id))

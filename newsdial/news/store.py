@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 
 from newsdial.database import erase_deleted, is_damage, open_store, replace_damaged
 from newsdial.language import phrase
+from newsdial.news.identity import Known, story_ids
 from newsdial.news.ingest.health import DAY, HOUR, Health
 from newsdial.news.search import indexing
-from newsdial.news.stories import Feed, Item, Story
+from newsdial.news.stories import Feed, Item, OnProgress, Story, unwatched
 
 _TABLES = """
 CREATE TABLE feeds (
@@ -65,8 +66,15 @@ INSERT INTO revision VALUES (0);
 _READ_AGAIN = "UPDATE feeds SET etag = '', modified = '', digest = ''"
 _PAGES = f"ALTER TABLE articles ADD COLUMN from_page INTEGER NOT NULL DEFAULT 1; {_READ_AGAIN}"
 _BYLINES = f"ALTER TABLE stories ADD COLUMN byline TEXT NOT NULL DEFAULT ''; {_READ_AGAIN}"
+_SHARED_PAGES = f"""
+ALTER TABLE stories ADD COLUMN language TEXT NOT NULL DEFAULT '';
+ALTER TABLE stories ADD COLUMN mark TEXT NOT NULL DEFAULT '';
+ALTER TABLE stories ADD COLUMN page TEXT NOT NULL DEFAULT '';
+UPDATE stories SET page = id;
+CREATE INDEX stories_by_page ON stories (page);
+{_READ_AGAIN}"""
 
-MIGRATIONS = (_TABLES + indexing.SCHEMA, _PAGES, _BYLINES)
+MIGRATIONS = (_TABLES + indexing.SCHEMA, _PAGES, _BYLINES, _SHARED_PAGES, indexing.STORYLINES)
 
 
 KEPT_DAYS = 14
@@ -123,16 +131,18 @@ class NewsStore:
         known = {row[0]: Health(*row) for row in self._select(f"SELECT {', '.join(_HEALTH)} FROM feeds")}
         return [known.get(feed.address) or Health(feed.address, feed.outlet, feed.genre) for feed in feeds]
 
-    def save(self, health: Health, items: Sequence[Item] | None, now: datetime) -> None:
-        """With None for its items, a feed lists what it did before."""
+    def save(self, health: Health, items: Sequence[Item] | None, now: datetime, is_whole: bool = False) -> None:
+        """With None for its items, a feed lists what it did before. What it drops is kept, unless it `is_whole`."""
         with self._writing():
             feed = self._record(health)
             if items is not None:
                 self.db.execute("UPDATE listings SET position = NULL WHERE feed = ?", (feed,))
-                for position, item in enumerate(items):
-                    self._save_item(item, now)
-                    self.db.execute("INSERT OR REPLACE INTO listings VALUES (?, ?, ?)", (item.id, feed, position))
-                self._forget_unlisted(feed, Feed(health.address).is_local)
+                for position, story_id in enumerate(story_ids(items, self._known_at)):
+                    self._save_item(story_id, items[position], now)
+                    self.db.execute("INSERT OR REPLACE INTO listings VALUES (?, ?, ?)", (story_id, feed, position))
+                if is_whole:
+                    self.db.execute("DELETE FROM listings WHERE feed = ? AND position IS NULL", (feed,))
+                    self._delete_orphans()
                 self._changed = True
 
     def carry_only(self, feeds: Sequence[Feed]) -> bool:
@@ -156,11 +166,11 @@ class NewsStore:
             )
             self._delete_orphans()
 
-    def index(self, now: datetime, meaning: bool) -> None:
+    def index(self, now: datetime, meaning: bool, progress: OnProgress = unwatched) -> None:
         """Makes what has been saved searchable, and lets readers know."""
         with self._lock:
             before = self.db.total_changes
-            indexing.update(self.db, now, meaning=meaning)
+            indexing.update(self.db, now, meaning, progress)
             if self._changed or self.db.total_changes != before:
                 with self._writing():
                     self.db.execute("UPDATE revision SET number = number + 1")
@@ -212,30 +222,32 @@ class NewsStore:
         )
         return int(self._select("SELECT number FROM feeds WHERE address = ?", (health.address,))[0][0])
 
-    def _save_item(self, item: Item, now: datetime) -> None:
+    def _known_at(self, page: str) -> list[Known]:
+        return [Known(*row) for row in self._select("SELECT id, mark, title FROM stories WHERE page = ?", (page,))]
+
+    def _save_item(self, story_id: str, item: Item, now: datetime) -> None:
         query = "SELECT title, summary, outlet, dated, byline, published FROM stories WHERE id = ?"
-        old = next(iter(self._select(query, (item.id,))), None)
+        old = next(iter(self._select(query, (story_id,))), None)
         published, dated = _dating(item, now, (old[5], bool(old[3])) if old else None)
         words = (item.title, item.summary or (old[1] if old else ""), item.outlet, dated, item.byline)
-        if old and old[:5] == words:
-            self.db.execute("UPDATE stories SET published = ? WHERE id = ?", (published, item.id))
-        else:
-            self.db.execute("DELETE FROM stories WHERE id = ?", (item.id,))
+        if old and old[:2] != words[:2]:  # its article will have been rewritten too
+            self.db.execute("DELETE FROM articles WHERE story = ?", (story_id,))
+        if not old or old[:5] != words:
+            self.db.execute("DELETE FROM stories WHERE id = ?", (story_id,))
             self.db.execute(
-                """INSERT INTO stories (title, summary, outlet, dated, byline, id, link, published, categories, audio)
+                """INSERT INTO stories (title, summary, outlet, dated, byline, id, link, published, categories, page)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                (*words, item.id, item.link, published, "\n".join(item.categories), item.audio),
+                (*words, story_id, item.link, published, "\n".join(item.categories), item.page),
             )
+        self.db.execute(
+            "UPDATE stories SET published = ?, audio = ?, language = ?, mark = ? WHERE id = ?",
+            (published, item.audio, item.language, item.mark, story_id),
+        )
         if item.article:
-            self._put_article(item.id, item.article, from_page=False)
+            self._put_article(story_id, item.article, from_page=False)
 
     def _put_article(self, story_id: str, paragraphs: Sequence[str], from_page: bool) -> None:
         self.db.execute("REPLACE INTO articles VALUES (?, ?, ?)", (story_id, "\n".join(paragraphs), from_page))
-
-    def _forget_unlisted(self, feed: int, is_local: bool) -> None:
-        """A feed on the web is a moving window on its news, but a file is the whole of it."""
-        if is_local and self.db.execute("DELETE FROM listings WHERE feed = ? AND position IS NULL", (feed,)).rowcount:
-            self._delete_orphans()
 
     def _delete_orphans(self) -> None:
         if self.db.execute("DELETE FROM stories WHERE id NOT IN (SELECT story FROM listings)").rowcount:

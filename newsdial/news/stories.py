@@ -1,7 +1,9 @@
 """What the news is made of: feeds and their items going in, stories coming out."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
 from newsdial.news.links import is_web
 
@@ -16,6 +18,7 @@ class Story:
     published: datetime  # when it was first seen, if the feed gave no believable date
     dated: bool = True
     byline: str = ""
+    language: str = ""  # its name, unless it is English
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Query:
     exclude: tuple[str, ...] = ()  # topics, genres and outlets
     author: str = ""
     light: bool = False  # the most cheerful first, and nothing grim
+    heard: Mapping[str, str] = field(default_factory=dict, hash=False)  # by id, headlines whose news is to be left out
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Feed:
 
 @dataclass(frozen=True)
 class Item:
-    id: str
+    page: str  # the id of the page that it is on
     title: str
     summary: str
     link: str
@@ -79,6 +83,8 @@ class Item:
     article: tuple[str, ...] = ()  # paragraphs, if the feed carries the whole text
     audio: str = ""
     byline: str = ""
+    language: str = ""
+    mark: str = ""  # what tells it from other items on that page
 
 
 @dataclass(frozen=True)
@@ -86,3 +92,10 @@ class Contents:
     outlet: str
     genre: str
     items: tuple[Item, ...]  # in the publisher's order
+
+
+OnProgress = Callable[[Literal["feeds", "words", "meaning", "events"], int, int], None]  # a stage, done, and in all
+
+
+def unwatched(*progress: object) -> None:
+    pass

@@ -72,6 +72,8 @@ class ActType(StrEnum):
     SLEEP_TIMER = "SLEEP_TIMER"
     GOODBYE = "GOODBYE"
     UPDATE = "UPDATE"
+    CATCH_UP = "CATCH_UP"
+    COMPARE = "COMPARE"
     WHO_WROTE = "WHO_WROTE"
     COPY_LINK = "COPY_LINK"
     OPEN_LINK = "OPEN_LINK"
@@ -101,6 +103,7 @@ class Variety(StrEnum):
     LIGHT = auto()  # "something cheerful"
     HEARD = auto()  # "the one I heard yesterday"
     HEADLINES = auto()  # and no summaries
+    RESUME = auto()  # "back to the briefing"
     # Of ASK.
     WHO = auto()
     MEANING = auto()

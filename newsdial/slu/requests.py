@@ -12,7 +12,7 @@ from newsdial.slu.slots import role
 _COURTESIES = (ActType.HELLO, ActType.THANKS)
 _ANSWERS = (ActType.AFFIRM, ActType.NEGATE)
 _TAKE_SEVERAL = (ActType.FOLLOW, ActType.UNFOLLOW, ActType.MUTE, ActType.UNMUTE)  # "follow Japan, and China"
-_NEWS = {ActType.LISTNEWS, ActType.READNEWS, ActType.WHATS_NEW, ActType.FOLLOWED_NEWS, ActType.BRIEF}
+_NEWS = {ActType.LISTNEWS, ActType.READNEWS, ActType.WHATS_NEW, ActType.FOLLOWED_NEWS, ActType.BRIEF, ActType.CATCH_UP}
 # "Skip that, give me the sport" does not ask to hear the next story first.
 _LEAVING = {ActType.NEXT, ActType.STOP, ActType.PAUSE, ActType.BACK_TO_LIST, ActType.RESUME}
 _ON_A_STORY = {ActType.SAVE, ActType.WHO_WROTE, ActType.WHO_REPORTED, ActType.WHEN_REPORTED, ActType.COPY_LINK}
@@ -23,6 +23,9 @@ _INCLUDES = {
     (ActType.SUMMARY, ActType.READNEWS),
     (ActType.READNEWS, ActType.DEEPER),
     (ActType.WHATS_NEW, ActType.LISTNEWS),
+    (ActType.CATCH_UP, ActType.LISTNEWS),
+    (ActType.CATCH_UP, ActType.UPDATE),
+    (ActType.BRIEF, ActType.LISTNEWS),
     (ActType.MORE, ActType.NEXT),
     (ActType.GOODBYE, ActType.STOP),
     (ActType.STOP, ActType.PAUSE),
@@ -94,7 +97,7 @@ def _in_its_turn(part: Readings, parts: Sequence[Readings]) -> Readings:
 
 def _with_antecedent(act: Act, remarks: Sequence[Tagged]) -> Act:
     """ "My sister lives in Mexico, is there any news from there?" """
-    if act.slots or act.type not in (ActType.LISTNEWS, ActType.UPDATE, *_TAKE_SEVERAL):
+    if act.slots or act.type not in (ActType.LISTNEWS, ActType.UPDATE, ActType.CATCH_UP, *_TAKE_SEVERAL):
         return act
     anaphors = (_ANAPHORS[word].split() for word in reversed(act.words.split()[1:]) if word in _ANAPHORS)
     points_back = act.variety == Variety.FOCUS or (act.type == ActType.LISTNEWS and act.words.endswith(_POINTING))

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate, chain
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from newsdial.slu.network import Weights, softmax
 FRAMES = 2  # the first of the frames' scores, after OPENS and IN_VALUE
 _MOST_PIECES = 4  # of a word, so that a hundred words fit the model
 _LOADING = threading.Lock()
+_loaded: list["TransformerTagger"] = []  # it is asked for on every path, and looking at its files is slow
 
 
 class TransformerTagger:
@@ -55,8 +55,6 @@ def tuned_phrasings() -> set[str]:
 def load_transformer_tagger() -> TransformerTagger | None:
     """The model, if it has been downloaded. A second caller waits for the first."""
     with _LOADING:
-        folder = models.tagger(download=False)
-        return _load(folder) if folder else None
-
-
-_load = cache(TransformerTagger)
+        if not _loaded and (folder := models.tagger(download=False)):
+            _loaded.append(TransformerTagger(folder))
+        return next(iter(_loaded), None)

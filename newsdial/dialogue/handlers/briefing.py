@@ -1,98 +1,184 @@
-"""Listening unattended: a bulletin of a given length, a whole list, or a broadcaster's own recording."""
+"""A briefing: the main stories in a line each, the followed topics, and then the news that matters and is new."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from itertools import chain, islice
+from statistics import fmean
 
 from newsdial.dialogue.announcements import followed_news
-from newsdial.dialogue.effects import FetchBulletin
-from newsdial.dialogue.handlers.lists import LONGEST, find, nothing_found, unheard
-from newsdial.dialogue.handlers.navigation import resume
-from newsdial.dialogue.nlg import credit, duration, headline, report, say
+from newsdial.dialogue.content_selection import adds_to, facts, has_current_headline, repeats
+from newsdial.dialogue.handlers.lists import LONGEST, as_run, find, nothing_found
+from newsdial.dialogue.nlg import credit, day_and_time, duration, headline, outlet_name, say
 from newsdial.dialogue.queries import named, without
-from newsdial.dialogue.reply import Action, Lines, Recording
-from newsdial.dialogue.state import Listing, State, Track
+from newsdial.dialogue.reply import Action, Line, Lines
+from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase
+from newsdial.news.events.coverage import Standing
+from newsdial.news.search.terms import content_terms, proper_terms, share_of
 from newsdial.news.stories import Story
 from newsdial.settings import LONGEST_BRIEFING
-from newsdial.slu.acts import Act
+from newsdial.slu.acts import Act, ActType, Variety
 
 _USUAL_MINUTES = 3
-_PER_TOPIC = 2
-_LINES_PER_REPORT = 5  # headline, credit and three sentences
-_CLOSE_ENOUGH = 3.0  # seconds
 _STORIES_PER_MINUTE = 12  # more than the fastest voice gets through
-_TRIES_TO_FILL = 6
+_CLOSE_ENOUGH = 3.0  # seconds
+# Set by hand on the tuning week of benchmarks.storylines.
+_MAIN, _PER_TOPIC = 3, 2  # stories
+_MAIN_SENTENCES = (3, 2, 2)
+_PLAIN = 0.6
+_RETOLD = 0.5  # the share of a headline's words
+_SAME_DAY = timedelta(hours=14)
+_MATTERS, _BELOW_THE_BEST = 2.3, 0.4  # in `_weight`; the second is for feeds or sections that have nothing weighty
+_PER_OUTLET = 0.4
+_LEAST_WORTH = 0.12  # of the day's best, in a briefing of the usual length
+
+
+@dataclass(frozen=True)
+class _Item:
+    story: Story
+    topic: str = ""  # the followed one that it is on
 
 
 def brief(ctx: TurnContext, act: Act) -> State:
     minutes = min(max(1, int(act.value("minutes") or _USUAL_MINUTES)), LONGEST_BRIEFING)
-    found = find(ctx, without(act, "minutes"), LONGEST + minutes * _STORIES_PER_MINUTE)
-    if not found.stories:
-        return nothing_found(ctx, without(act, "minutes"))
-    lead, tail = say("brief.opening", minutes=minutes), say("brief.end")
-    room = 60 * minutes - ctx.seconds(lead + tail)
-    lines, spare = _fill(ctx, _running_order(ctx, found.stories, with_followed=not named(act)), room)
-    if spare > 6 * minutes:
-        lead = say("brief.short", time=duration(60 * minutes - spare))
-    stories = tuple(dict.fromkeys(line.story for line in lines if line.story))
-    listing = Listing(phrase("subject.briefing"), stories, range(len(stories))[:3], len(stories))
-    return ctx.with_state(listing=listing).play(Action.READ, Track("run", lines), lead, tail)
+    request, limit = without(act, "minutes"), LONGEST + minutes * _STORIES_PER_MINUTE
+    everything = find(ctx, request, limit)
+    if not everything.stories:
+        return nothing_found(ctx, request)
+    heard = {} if act.variety == Variety.HEARD else {visit.story.id: visit.story.title for visit in ctx.state.history}
+    fresh = find(ctx, request, limit, heard).stories if heard else everything.stories
+    items = _running_order(ctx, fresh, everything.stories, minutes, is_general=not named(act), heard=heard)
+    if not items:
+        again = replace(act, type=ActType.BRIEF, variety=Variety.HEARD)
+        return ctx.offer(Action.EMPTY, say("brief.nothing_new") + say("ask.brief_again"), again)
+    day, time = day_and_time(ctx.now, ctx.now)
+    lead = say("brief.opening_on" if named(act) else "brief.opening", subject=everything.subject, day=day, time=time)
+    room = 60 * minutes - ctx.seconds(lead + say("brief.end"))
+    lines, spare = _written(ctx, items, room, main=min(_MAIN, minutes + 1))
+    if act.value("minutes") and spare > 6 * minutes:
+        lead += say("brief.short", time=duration(60 * minutes - spare))
+    state = as_run(ctx, phrase("subject.briefing"), lines, lead, say("brief.end"))
+    return replace(state, briefing=(state.track, state.listing)) if state.track and state.listing else state
 
 
-def _running_order(ctx: TurnContext, top: tuple[Story, ...], with_followed: bool) -> Iterator[tuple[str, Story]]:
-    """Followed topics, then unheard main events, then heard ones: one report of each, with its topic if it has one."""
-    topics = followed_news(ctx) if with_followed else {}
-    followed = ((topic, story) for topic in topics for story in islice(unheard(ctx, topics[topic]), _PER_TOPIC))
-    covered: set[str] = set()
-    for topic, story in chain(followed, (("", story) for story in chain(unheard(ctx, top), top))):
-        if story.id not in covered:
-            covered.update(other.id for other in (story, *ctx.edition.reports(story)))
-            yield topic, story
+def back_to_briefing(ctx: TurnContext, act: Act) -> State:
+    """From the start of the item that was broken off."""
+    if ctx.state.briefing is None:
+        return ctx.offer(Action.EMPTY, say("brief.none_begun") + say("ask.brief"), Act(ActType.BRIEF))
+    track, listing = ctx.state.briefing
+    if track.finished:
+        return ctx.offer(Action.EMPTY, say("brief.over") + say("ask.top"), Act(ActType.LISTNEWS))
+    start = max(index for index, line in enumerate(track.lines[: track.cursor + 1]) if line.opens or not index)
+    resumed = replace(track, cursor=start, seconds=0)
+    return ctx.with_state(listing=listing).play(Action.READ, resumed, say("brief.resuming"), say("brief.end"))
 
 
-def _fill(ctx: TurnContext, stories: Iterable[tuple[str, Story]], room: float) -> tuple[Lines, float]:
-    """Whole reports while they fit, then shorter ones. Also gives the seconds left over."""
-    lines: Lines = ()
-    passed_over, current = 0, ""
-    for topic, story in stories:
-        heading = () if topic == current else say("brief.followed" if topic else "brief.main", topic=topic)
-        item = report(story, ctx.now)[:_LINES_PER_REPORT]
-        cuts = (heading + item[:end] for end in range(len(item), 1, -1))
-        if cut := next((cut for cut in cuts if ctx.seconds(cut) <= room + _CLOSE_ENOUGH / 2), ()):
-            lines, room, current = lines + cut, room - ctx.seconds(cut), topic
-        passed_over += not cut
-        if room < _CLOSE_ENOUGH or passed_over == _TRIES_TO_FILL:
+def _running_order(
+    ctx: TurnContext,
+    fresh: Sequence[Story],
+    everything: Sequence[Story],
+    minutes: int,
+    is_general: bool,
+    heard: dict[str, str],
+) -> list[_Item]:
+    """Plain reports that matter, one of each storyline. Standards are set by all the news, heard or not."""
+    standing = ctx.edition.coverage.standing
+    best = [standing(story) for story in everything[:10]]
+    matters = min(_MATTERS, fmean(map(_weight, best)) - _BELOW_THE_BEST)
+    least_worth = max(each.worth for each in best) * _LEAST_WORTH * min(_USUAL_MINUTES / minutes, 1) ** 2
+    plain = min(_PLAIN, max(each.plainness for each in best))
+    topics = followed_news(ctx) if is_general else {}
+    followed = (
+        _Item(story, topic)
+        for topic, stories in topics.items()
+        for story in islice((s for s in ctx.edition.current(stories, heard) if _is_fit(ctx, s, plain)), _PER_TOPIC)
+    )
+    worthy = (
+        _Item(story)
+        for story in fresh
+        if _weight(standing(story)) >= matters and standing(story).worth >= least_worth and _is_fit(ctx, story, plain)
+    )
+    items: dict[object, _Item] = {}
+    for item in (*followed, *worthy):
+        is_apart = item.topic or not is_general  # a briefing on one subject may be all one storyline
+        is_told = any(repeats(item.story.title, other.story.title) for other in items.values())
+        if not is_told and not item.story.language:
+            items.setdefault(standing(item.story).storyline if not is_apart else item.story.id, item)
+    return list(items.values())
+
+
+def _weight(standing: Standing) -> float:
+    """One outlet's story must matter more than one that several carry."""
+    return standing.importance + _PER_OUTLET * min(standing.outlets - 1, 2)
+
+
+def _written(ctx: TurnContext, items: Sequence[_Item], room: float, main: int) -> tuple[Lines, float]:
+    """Also gives the seconds left over."""
+    general = [item.story for item in items if not item.topic]
+    leading = general[:main] if len(general) > 1 else []
+    lines = say("brief.headlines") if leading else ()
+    for story in leading:  # its outlet is named later, if there is more to tell
+        has_more = any(_additions(ctx, story, [other.title for other in leading]))
+        lines += (headline(story),) if has_more else (headline(story), credit(story, ctx.now))
+    room, topic = room - ctx.seconds(lines), ""
+    for item in items:
+        heading = () if item.topic == topic else say("brief.followed" if item.topic else "brief.main", topic=item.topic)
+        said = [line.text for line in lines if line.story]
+        if item.story in leading:
+            versions = _more_on(ctx, item.story, said, leading.index(item.story))
+        else:
+            versions = _in_brief(ctx, item.story, said)
+        fitting = (heading + told for told in versions if ctx.seconds(heading + told) <= room + _CLOSE_ENOUGH / 2)
+        if told := next(fitting, ()):
+            lines, room, topic = lines + told, room - ctx.seconds(told), item.topic
+        if room < 2 * _CLOSE_ENOUGH:
             break
     return lines, room
 
 
-def keep_reading(ctx: TurnContext, act: Act) -> State:
-    track, story = ctx.state.track, ctx.state.story
-    if track and not track.finished and track.kind in ("article", "run", "recording"):
-        return resume(ctx, act)
-    listing = find(ctx, act) if named(act) or not ctx.state.listing else ctx.state.listing
-    if not listing.stories:
-        return nothing_found(ctx, act)
-    first = listing.page.start
-    rest: Lines = ()
-    if track and track.kind != "list" and story in listing.offered:
-        first, rest = listing.stories.index(story) + 1, track.lines[track.cursor :]
-    lines = rest + tuple(line for story in listing.stories[first:LONGEST] for line in report(story, ctx.now))
-    if not lines:
-        return ctx.tell(Action.EMPTY, say("list.no_more"))
-    listing = replace(listing, page=listing.page or range(1), reached=len(listing.stories))
-    return ctx.with_state(listing=listing).play(Action.READ, Track("run", lines), tail=say("list.run_end"))
+def _in_brief(ctx: TurnContext, story: Story, said: Sequence[str]) -> Iterator[Lines]:
+    """Ways to tell it, longest first: with what the summary adds, or by the summary if that says all the headline does."""
+    first, source = headline(story), credit(story, ctx.now)
+    if any(repeats(first.text, other) for other in said):
+        return
+    for line in islice(facts(ctx, story), 1):
+        if share_of(first.text, line.text) >= _RETOLD and proper_terms(first.text) <= content_terms(line.text):
+            yield replace(line, opens="story"), source
+        elif adds_to(line.text, first.text) and not any(repeats(line.text, other) for other in said):
+            yield first, line, source
+    yield first, source
 
 
-def play_bulletin(ctx: TurnContext, act: Act) -> State:
-    if not (ctx.result and ctx.result.bulletin):
-        return ctx.wait_for(FetchBulletin(str(act.value("source") or "")))
-    story, path = ctx.result.bulletin.story, ctx.result.bulletin.path
-    recording = replace(say("brief.recording")[0], story=story, recording=Recording(path))
-    lead: Lines = (headline(story), credit(story, ctx.now))
-    track, bookmark = Track("recording", (recording,)), ctx.state.bookmark
-    if bookmark and bookmark.recording == path and bookmark.seconds:
-        track, lead = replace(track, seconds=bookmark.seconds), (*say("move.resuming"), *lead)
-    return ctx.with_state(story=story).play(Action.READ, track, lead, say("brief.recording_end"))
+def _more_on(ctx: TurnContext, story: Story, said: list[str], place: int) -> Iterator[Lines]:
+    """What the reports of a main story add to its headline, each under its outlet's name. Longest first."""
+    lines: Lines = ()
+    versions, outlet = [], ""
+    subject = ctx.edition.name_for(story) or phrase(f"brief.story_{place + 1}")
+    for line in islice(_additions(ctx, story, said), _MAIN_SENTENCES[place]):
+        assert line.story
+        if line.story.outlet != outlet:
+            key = "brief.also" if lines else "brief.more_on"
+            (link,) = say(key, subject=subject, outlet=outlet_name(outlet := line.story.outlet))
+            lines += (replace(link, story=line.story, opens="" if lines else "story"),)
+        versions.append(lines := (*lines, line))
+    return reversed(versions)
+
+
+def _additions(ctx: TurnContext, story: Story, said: list[str]) -> Iterator[Line]:
+    """From its own summary, from the first sentences of its event's other reports, and from the day's related news."""
+    coverage, told = ctx.edition.coverage, story.title
+    event = coverage.event(story)
+    same_day = (other for other in coverage.storyline(story) if abs(other.published - story.published) < _SAME_DAY)
+    fit = [other for other in same_day if _is_fit(ctx, other, _PLAIN) and other.id not in ctx.state.heard]
+    reported = (line for other in fit if other in event for line in islice(facts(ctx, other), 1))
+    related = (replace(headline(other), opens="") for other in fit if other not in event)
+    for line in chain(facts(ctx, story), reported, related):
+        if adds_to(line.text, told) and not any(repeats(line.text, other) for other in said):
+            told += f" {line.text}"
+            yield line
+
+
+def _is_fit(ctx: TurnContext, story: Story, plain: float) -> bool:
+    return ctx.edition.coverage.standing(story).plainness >= plain and has_current_headline(ctx, story)

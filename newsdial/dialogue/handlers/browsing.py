@@ -38,7 +38,7 @@ def more_on_focus(ctx: TurnContext, act: Act) -> State:
         return list_news(ctx, Act(ActType.LISTNEWS, act.slots))
     story, found = ctx.state.story, find(ctx, about(subject))
     others = tuple(other for other in found.stories if other != story)
-    if not (others := others or (ctx.edition.coverage(story) if story else ())):
+    if not (others := others or (ctx.edition.related(story) if story else ())):
         return ctx.tell(Action.EMPTY, say("browse.nothing_else", subject=subject))
     return open_list(ctx.with_state(request=about(subject)), Listing(found.subject, others))
 

@@ -1,15 +1,15 @@
 """Finding stories, and reading their headlines a few at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 
-from newsdial.dialogue.nlg import age, counted, entry, outlet_name, say
+from newsdial.dialogue.nlg import age, counted, entry, listed, outlet_name, say
 from newsdial.dialogue.queries import TOPIC_SLOTS, describe, incidental, named, query_for, without
 from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import Listing, Question, State, Track
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import phrase
-from newsdial.news.stories import Query, Story
+from newsdial.news.stories import Query
 from newsdial.slu.acts import Act, ActType, Slot
 from newsdial.text import words
 
@@ -48,13 +48,13 @@ def with_author(ctx: TurnContext, act: Act) -> Act:
     return replace(act, slots=tuple(map(settled, act.slots)))
 
 
-def find(ctx: TurnContext, act: Act, limit: int = LONGEST) -> Listing:
-    """What is muted is left out, unless it was asked for or nothing else fits."""
-    query = query_for(act, ctx.now)
+def find(ctx: TurnContext, act: Act, limit: int = LONGEST, heard: Mapping[str, str] | None = None) -> Listing:
+    """What is muted is left out, unless it was asked for or nothing else fits. So is the news in what was `heard`."""
+    query = replace(query_for(act, ctx.now), heard=heard or {})
     asked_for = {words(name) for name in named(act)}
     muted = tuple(name for name in ctx.state.preferences.muted if words(name) not in asked_for)
     found = ctx.edition.search(replace(query, exclude=query.exclude + muted), limit)
-    if muted and query.topics and not found.stories:
+    if muted and named(act) and not found.stories and not heard:
         found = ctx.edition.search(query, limit)
     subject = describe(act, replace(query, topics=found.topics or query.topics))
     return Listing(subject, found.stories, whole=len(found.stories) < limit, topics=query.topics)
@@ -104,20 +104,25 @@ def back_to_list(ctx: TurnContext, act: Act) -> State:
 
 
 def whats_new(ctx: TurnContext, act: Act) -> State:
-    listing = find(ctx, act, LONGEST + len(ctx.state.heard))
-    if not listing.stories:
-        return nothing_found(ctx, act)
-    if not (stories := tuple(unheard(ctx, listing.stories))):
-        return ctx.tell(Action.EMPTY, say("list.all_heard"))
-    listing = replace(listing, subject=phrase("subject.unheard"), stories=stories)
-    return open_list(ctx.with_state(request=Act(ActType.LISTNEWS)), listing)
+    """A time is where the news starts: "since yesterday" runs on to now."""
+    subject = without(act, "when")
+    if not (everything := find(ctx, subject)).stories:
+        return nothing_found(ctx, subject)
+    since = query_for(act, ctx.now).since
+    listing = find(ctx, subject, heard=ctx.state.heard)
+    if not (stories := tuple(story for story in listing.stories if story.published >= (since or story.published))):
+        key = "list.nothing_new" if named(act) or since else "list.all_heard"
+        return ctx.tell(Action.EMPTY, say(key, subject=everything.subject))
+    title = phrase("subject.unheard_on", subject=everything.subject) if named(act) else phrase("subject.unheard")
+    listing = replace(listing, subject=title, stories=stories)
+    return open_list(ctx.with_state(request=Act(ActType.LISTNEWS, subject.slots)), listing)
 
 
-def unheard(ctx: TurnContext, stories: Iterable[Story]) -> Iterable[Story]:
-    """Another outlet's report of an event that was heard is not new either."""
-    heard = ctx.state.heard
-    fresh = (story for story in stories if story.id not in heard)
-    return (story for story in fresh if not heard or heard.isdisjoint(r.id for r in ctx.edition.reports(story)))
+def as_run(ctx: TurnContext, subject: str, lines: Lines, lead: Lines = (), tail: Lines = ()) -> State:
+    """Plays lines from several stories, which can then be picked as from a list."""
+    stories = tuple(dict.fromkeys(line.story for line in lines if line.story))
+    listing = Listing(subject, stories, range(len(stories))[:3], len(stories))
+    return ctx.with_state(listing=listing).play(Action.READ, Track("run", lines), lead, tail)
 
 
 def nothing_found(ctx: TurnContext, act: Act) -> State:
@@ -127,6 +132,10 @@ def nothing_found(ctx: TurnContext, act: Act) -> State:
         return _no_such_outlet(ctx, query.outlet)
     if not ctx.edition.search(Query(outlet=query.outlet), 1).stories:
         return _no_current_news(ctx, query.outlet)
+    if not named(act) and ctx.edition.search(query, 1).stories:
+        return ctx.tell(Action.EMPTY, say("empty.all_muted"))
+    if query.topics and (then := ctx.edition.last_mention(query.topics)):
+        return ctx.tell(Action.EMPTY, say("empty.topic_old", topics=listed(query.topics), age=age(then, ctx.now)))
     lines = say("empty.subject", subject=describe(act, query))
     for slot in ("when", "source", "author"):
         wider = without(act, slot)

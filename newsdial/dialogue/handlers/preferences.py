@@ -211,7 +211,7 @@ def clear_history(ctx: TurnContext, act: Act) -> State:
         ctx = ctx.with_state(track=None)
     return (
         ctx.with_effect(ForgetFetched())
-        .with_state(heard=frozenset(), history=(), bookmark=None, changes=())
+        .with_state(heard={}, history=(), bookmark=None, briefing=None, changes=())
         .tell(Action.SET, insist("history.erased"))
     )
 

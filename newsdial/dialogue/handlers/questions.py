@@ -73,7 +73,7 @@ def _explain(ctx: TurnContext) -> State:
 
 
 def verify(ctx: TurnContext, story: Story) -> State:
-    others = dict.fromkeys(report.outlet for report in ctx.edition.coverage(story) if report.outlet != story.outlet)
+    others = dict.fromkeys(report.outlet for report in ctx.edition.related(story) if report.outlet != story.outlet)
     key = "answer.corroborated" if others else "answer.alone"
     lines = say(key, outlet=outlet_name(story.outlet), others=listed([outlet_name(outlet) for outlet in others]))
     return ctx.interject(Action.ANSWER, about_story(story, lines))
@@ -133,4 +133,4 @@ def _quoted(ctx: TurnContext, answer: Answer, story: Story, lead: Lines, in_focu
 
 
 def _is_same_event(ctx: TurnContext, story: Story, other: Story | None) -> bool:
-    return other is not None and (story == other or story in ctx.edition.coverage(other))
+    return other is not None and (story == other or story in ctx.edition.related(other))

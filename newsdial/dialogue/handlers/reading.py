@@ -3,8 +3,6 @@
 from newsdial.dialogue.effects import FetchArticle
 from newsdial.dialogue.handlers.lists import list_news
 from newsdial.dialogue.nlg import (
-    about_story,
-    age,
     body,
     counted,
     credit,
@@ -28,6 +26,8 @@ def read_chosen(ctx: TurnContext, story: Story) -> State:
 
 
 def read_summary(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
+    if story.language:
+        return ctx.with_state(story=story).tell(Action.EMPTY, lead + _heading(ctx, story))
     if not story.summary:
         return read_article(ctx, story, lead)
     ctx, hint = ctx.with_state(story=story).hint("summary")
@@ -35,6 +35,8 @@ def read_summary(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
 
 
 def read_article(ctx: TurnContext, story: Story, lead: Lines = ()) -> State:
+    if story.language:
+        return read_summary(ctx, story, lead)
     if (paragraphs := ctx.article(story)) is None:
         return ctx.wait_for(FetchArticle(story))
     just_heard = _depth_heard(ctx, story) == "summary"
@@ -82,14 +84,6 @@ def _heading(ctx: TurnContext, story: Story) -> Lines:
     return headline(story), credit(story, ctx.now)
 
 
-def latest_report(ctx: TurnContext, story: Story) -> State:
-    newest = max((story, *ctx.edition.coverage(story)), key=lambda report: report.published)
-    if newest == story:
-        lines = say("reports.is_latest", outlet=outlet_name(story.outlet), age=age(story.published, ctx.now))
-        return ctx.interject(Action.ANSWER, about_story(story, lines))
-    return read_summary(ctx, newest, say("reports.latest"))
-
-
 def other_reports(ctx: TurnContext, act: Act) -> State:
     story, outlet, topics = ctx.state.story, act.value("source"), values(act, TOPIC_SLOTS)
     if story is None or not all(ctx.edition.matches(story, topic) for topic in topics):
@@ -98,14 +92,14 @@ def other_reports(ctx: TurnContext, act: Act) -> State:
         if not _depth_heard(ctx, story):
             return read_summary(ctx, story)
         outlet = None  # "anyone besides Fox?"
-    reports = ctx.edition.coverage(story)
+    reports = ctx.edition.related(story)
     wanted = [report for report in reports if outlet in (None, report.outlet)]
     if not wanted:
         lines = say("reports.not_from", outlet=outlet_name(str(outlet))) if outlet else say("reports.none")
         return ctx.tell(Action.EMPTY, lines + (_also_covered(reports) if reports else ()))
     # Asking again moves on: other outlets before this one, and unheard reports before heard ones.
     report = min(wanted, key=lambda report: (report.id in ctx.state.heard, report.outlet == story.outlet))
-    first_time = not outlet and ctx.state.heard.isdisjoint(report.id for report in reports)
+    first_time = not outlet and ctx.state.heard.keys().isdisjoint(report.id for report in reports)
     return read_summary(ctx, report, _also_covered(reports) if first_time else ())
 
 

@@ -1,161 +1,178 @@
-"""Groups reports of one event: average-link clustering on rare shared words, meaning and closeness in time."""
+"""Groups reports into events, and events into storylines, by agglomerative clustering.
 
-import math
-import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import product
-from statistics import fmean
+    similarity(A, B)  =  (w words(A, B) + (1 - w) meaning(A, B)) * fading(days apart) * (whether they share names)
 
-import numpy as np
-
-from newsdial.news.entities.gazetteer import key, known_by_form
-from newsdial.news.search.embeddings import unpacked
-from newsdial.news.search.terms import FUNCTION_TERMS, is_common, term, tokens
-
-# Set by hand; benchmarks.search shows the effect.
-_SAME_EVENT = 0.49  # the similarity at which two groups merge
-_WORDS_SHARE = 0.3  # of similarity; the rest is meaning
-_WORDS_ALONE = 1.6  # brings word overlap to the scale of similarity while vectors are missing
-_SAME_OUTLET = 0.95  # an outlet's stories share a style, and it seldom tells one thing twice
-_NO_SHARED_NAME = 0.55  # two fires, or two arrests, read alike; their names tell them apart
-_SPREAD = 0.2  # a big event has many angles, so its reports need be less alike than a pair
-_TITLE_WEIGHT = 1.5
-_LEAST_OVERLAP = 0.08
-_NEIGHBOURS = 6
-_COMPARED = 6  # reports from each group, which bounds the cost of a huge event
-_LEAST_CORPUS = 300  # in a small store, a word shared by two stories of five is still a rare word
-_FADE_DAYS = 7  # similarity falls to about a third for reports this far apart
-
-_REPORTS = """
-SELECT number, event, grouped IS 1, published, outlet, s.title || ' ' || s.summary,
-    story_terms.title, story_terms.summary, vector
-FROM story_facts JOIN stories s USING (number) JOIN story_terms ON story_terms.rowid = number
-LEFT JOIN story_vectors USING (number) ORDER BY number
+`words` and `meaning` are dot products of the clusters' summed tf-idf and sentence vectors. Divided by their sizes
+they would give average linkage, which leaves a big event in pieces, and by their lengths centroid linkage, which lets
+it swallow its neighbours. `centroid` says how far to go from the first towards the second.
 """
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, product
+from statistics import fmean
+from typing import NamedTuple, Self
+
+from newsdial.news.events.reports import Reports, Weights
+from newsdial.news.events.tolls import is_overtaken, tolls
+from newsdial.news.search.embeddings import Floats
 
 
 @dataclass(frozen=True)
-class _Report:
-    number: int
-    event: int
-    grouped: bool
-    published: float
-    outlet: str
-    text: str
-    title: str  # as terms
-    summary: str
-    vector: bytes | None
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        """Their first letters only, so that "Russia" meets "Russian"."""
-        capitalised = (token for token in tokens(self.text) if token[0].isupper())
-        found = (token for token in capitalised if not is_common(token) or key(token) in known_by_form())
-        return frozenset(term(token)[:5] for token in found if not token.endswith("day")) - FUNCTION_TERMS
+class Linkage:
+    threshold: float
+    words_share: float  # w above
+    centroid: float
+    fade_days: float  # similarity falls to about a third for clusters this far apart
+    strangers: float  # what is left of it when they share no name: two fires, or two arrests, read alike
+    same_outlet: float  # and of two items from one outlet, which share its style
+    side_piece: float  # is added to it for a column or a feature, which is about an event without retelling it
+    words_alone: float  # brings word overlap to the scale of similarity while vectors are missing
 
 
-def regroup(db: sqlite3.Connection) -> Iterator[tuple[int, float, int]]:
-    """The event, typicality and number of each report of the events that have changed."""
-    reports = [_Report(*row) for row in db.execute(_REPORTS)]
-    similarity = _Similarity(reports)
-    groups = _settled_groups(reports)
-    waiting = [row for row, report in enumerate(reports) if not report.grouped]
-    for _, one, other in sorted({link for row in waiting for link in similarity.links(row)}, reverse=True):
-        if groups[one] is not groups[other] and similarity.between(groups[one], groups[other]) >= _SAME_EVENT:
-            merged = sorted(groups[one] + groups[other])
-            groups.update(dict.fromkeys(merged, merged))
-    for group in {group[0]: group for group in groups.values()}.values():
-        event = reports[group[0]].number
-        if not all(reports[row].grouped and reports[row].event == event for row in group):
-            for row, typical in zip(group, similarity.typicality(group), strict=True):
-                yield event, typical, reports[row].number
+# From a search on the tuning week of benchmarks.storylines.
+EVENTS = Linkage(0.48, 0.5, 0.4, 2.5, 0.85, 0.88, 0.45, 1.5)
+STORYLINES = Linkage(0.34, 0.5, 0.45, 13, 0.85, 1, 0.15, 1.5)
+_COMPARED = 3  # reports of each cluster, in looking for two that must stay apart
 
 
-def _settled_groups(reports: list[_Report]) -> dict[int, list[int]]:
-    members: dict[int, list[int]] = defaultdict(list)
-    for row, report in enumerate(reports):
-        members[report.event if report.grouped else -report.number].append(row)
-    return {row: group for group in members.values() for row in group}
+class Place(NamedTuple):
+    event: int  # the number of its first report
+    storyline: int  # likewise
+    typical: float  # 1 for the report that is most like the event's others
+    overtaken: bool  # another report of its storyline has a higher toll
 
 
-class _Similarity:
-    """Of reports, by their rows. Each pair is measured once, and only reports that share words are linked."""
+@dataclass(frozen=True, eq=False)
+class _Cluster:
+    rows: list[int]
+    words: Weights
+    vector: Floats
+    names: Counter[str]
+    day: float
+    plainness: float  # the mean of its reports'
+    lengths: tuple[float, float]  # of `words` and `vector`; the second is 0 if there is no vector yet
 
-    def __init__(self, reports: list[_Report]) -> None:
-        self._reports = reports
-        self._measured = cache(self._measure)
-        self._vectors = unpacked([report.vector for report in reports])
-        self._weights = _tf_idf([_counts(report) for report in reports])
-        postings = defaultdict(list)
-        for row, weights in enumerate(self._weights):
-            for stem, weight in weights.items():
-                postings[stem].append((row, weight))
-        self._postings = {stem: np.array(pairs).T for stem, pairs in postings.items() if len(pairs) > 1}
-
-    def links(self, row: int) -> Iterator[tuple[float, int, int]]:
-        """The reports most like this one, if they are alike enough to be of one event."""
-        for other in self._neighbours(row):
-            if other != row and (similarity := self._of(row, other)) >= _SAME_EVENT / (1 + _SPREAD / 2):
-                yield similarity, min(row, other), max(row, other)
-
-    def between(self, group: list[int], other: list[int]) -> float:
-        pairs = list(product(group[-_COMPARED:], other[-_COMPARED:]))
-        return fmean(self._of(*pair) for pair in pairs) * (1 + _SPREAD * (1 - 2 / (len(group) + len(other))))
-
-    def typicality(self, group: list[int]) -> list[float]:
-        if len(group) < 3:
-            return [1] * len(group)
-        means = [fmean(self._of(one, other) for other in group[-_COMPARED:] if other != one) for one in group]
-        return [mean / max(means) for mean in means]
-
-    def _neighbours(self, row: int) -> list[int]:
-        shared = [(self._postings[t], weight) for t, weight in self._weights[row].items() if t in self._postings]
-        if not shared:
-            return []
-        rows = np.concatenate([posting[0] for posting, _ in shared]).astype(np.intp)
-        overlaps = np.bincount(rows, np.concatenate([posting[1] * weight for posting, weight in shared]))
-        near = np.flatnonzero(overlaps >= _LEAST_OVERLAP)
-        return [int(other) for other in near[np.argsort(-overlaps[near])[: _NEIGHBOURS + 1]]]
-
-    def _of(self, one: int, other: int) -> float:
-        return self._measured(min(one, other), max(one, other))
-
-    def _measure(self, one: int, other: int) -> float:
-        first, second = self._weights[one], self._weights[other]
-        overlap = sum(first[stem] * second[stem] for stem in first.keys() & second.keys())
-        if self._reports[one].vector and self._reports[other].vector:
-            alike = _WORDS_SHARE * overlap + (1 - _WORDS_SHARE) * float(self._vectors[one] @ self._vectors[other])
-        else:
-            alike = _WORDS_ALONE * overlap
-        return alike * _plausibility(self._reports[one], self._reports[other])
+    @classmethod
+    def of(cls, reports: Reports, rows: list[int]) -> Self:
+        words: Weights = defaultdict(float)
+        for row in rows:
+            for stem, weight in reports.words[row].items():
+                words[stem] += weight
+        vector, names = reports.vectors[rows].sum(axis=0), Counter(name for row in rows for name in reports.names(row))
+        lengths = math.hypot(*words.values()), math.sqrt(vector @ vector)
+        day, plainness = (
+            fmean(reports.days[row] for row in rows),
+            fmean(reports.appraisals[row].plainness for row in rows),
+        )
+        return cls(rows, words, vector, names, day, plainness, lengths)
 
 
-def _plausibility(one: _Report, other: _Report) -> float:
-    days = (one.published - other.published) / 86400
-    strangers = one.names and other.names and one.names.isdisjoint(other.names)
-    return (
-        math.exp(-((days / _FADE_DAYS) ** 2))
-        * (_SAME_OUTLET if one.outlet == other.outlet else 1)
-        * (_NO_SHARED_NAME if strangers else 1)
-    )
+def regroup(reports: Reports) -> Iterator[tuple[int, Place]]:
+    """Each row whose storyline has a waiting report, with its place. Clusters that were settled are never split."""
+    waiting, rows = set(reports.waiting), range(len(reports.numbers))
+    links = {(row, other) for row in waiting for other in reports.neighbours(row)}
+    settled = _partition(rows, (-row - 1 if row in waiting else reports.events[row] for row in rows))
+    events = _agglomerated(reports, settled, links, EVENTS)
+    event_of = {row: event for event in events for row in event}
+    storylines = (next((reports.storylines[r] for r in event if r not in waiting), -event[0] - 1) for event in events)
+    settled = [sorted(row for index in joined for row in events[index]) for joined in _partition(count(), storylines)]
+    for storyline in _agglomerated(reports, settled, links, STORYLINES):
+        if not waiting.isdisjoint(storyline):
+            overtaken = set(_overtaken(reports, storyline))
+            for event in (event_of[row] for row in storyline if event_of[row][0] == row):
+                for row, typical in zip(event, _typicality(reports, event), strict=True):
+                    yield (
+                        row,
+                        Place(reports.numbers[event[0]], reports.numbers[storyline[0]], typical, row in overtaken),
+                    )
 
 
-def _counts(report: _Report) -> dict[str, float]:
-    counts = dict.fromkeys(report.summary.split()[:60], 1.0) | dict.fromkeys(report.title.split(), _TITLE_WEIGHT)
-    return {stem: count for stem, count in counts.items() if stem not in FUNCTION_TERMS}
+def _partition(members: Iterable[int], labels: Iterable[Hashable]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for member, label in zip(members, labels, strict=False):
+        groups[label].append(member)
+    return list(groups.values())
 
 
-def _tf_idf(documents: list[dict[str, float]]) -> list[Mapping[str, float]]:
-    corpus = max(len(documents), _LEAST_CORPUS)
-    holders = Counter(stem for document in documents for stem in document)
-    # A term that no other story holds says nothing about which are alike, so it counts as merely rare.
-    rarity = {stem: math.log(1 + corpus / max(count, corpus / 75)) for stem, count in holders.items()}
-    return [_unit({stem: count * rarity[stem] for stem, count in document.items()}) for document in documents]
+def _agglomerated(
+    reports: Reports, groups: Sequence[list[int]], links: Iterable[tuple[int, int]], linkage: Linkage
+) -> list[list[int]]:
+    """Merges the likest two groups until none are alike enough. Only groups with linked reports are compared."""
+    group_of = {row: number for number, group in enumerate(groups) for row in group}
+    linked: dict[int, set[int]] = defaultdict(set)
+    for one, other in ((group_of[row], group_of[neighbour]) for row, neighbour in links):
+        if one != other:
+            linked[one].add(other)
+            linked[other].add(one)
+    untouched = [group for number, group in enumerate(groups) if number not in linked]
+    clusters = {number: _Cluster.of(reports, groups[number]) for number in linked}
+    numbers, queue = count(len(groups)), list[tuple[float, int, int]]()
+
+    def compare(one: int) -> None:
+        for other in linked[one]:
+            if other < one and (alike := _similarity(reports, clusters[one], clusters[other], linkage)):
+                heapq.heappush(queue, (-alike, one, other))
+
+    for number in clusters:
+        compare(number)
+    while queue:
+        _, one, other = heapq.heappop(queue)
+        if one in clusters and other in clusters:
+            merged = next(numbers)
+            clusters[merged] = _Cluster.of(reports, sorted(clusters.pop(one).rows + clusters.pop(other).rows))
+            linked[merged] = (linked.pop(one) | linked.pop(other)) & clusters.keys()
+            for neighbour in linked[merged]:
+                linked[neighbour].add(merged)
+            compare(merged)
+    return untouched + [cluster.rows for cluster in clusters.values()]
 
 
-def _unit(weights: dict[str, float]) -> Mapping[str, float]:
-    length = math.hypot(*weights.values())
-    return {stem: weight / length for stem, weight in weights.items()}
+def _similarity(reports: Reports, one: _Cluster, other: _Cluster, linkage: Linkage) -> float:
+    """0 if they are not to be merged."""
+    sizes = len(one.rows) * len(other.rows)
+
+    def scaled(dot: float, part: int) -> float:
+        return dot and dot / sizes * (sizes / one.lengths[part] / other.lengths[part]) ** linkage.centroid
+
+    alike = scaled(sum(one.words[stem] * other.words[stem] for stem in one.words.keys() & other.words.keys()), 0)
+    if one.lengths[1] and other.lengths[1]:
+        alike = linkage.words_share * alike + (1 - linkage.words_share) * scaled(float(one.vector @ other.vector), 1)
+    else:
+        alike *= linkage.words_alone
+    alike *= math.exp(-(((one.day - other.day) / linkage.fade_days) ** 2))
+    alike *= 1 + linkage.side_piece * (1 - min(one.plainness, other.plainness))
+    if one.names and other.names and one.names.keys().isdisjoint(other.names):
+        alike *= linkage.strangers
+    if len({reports.outlets[row] for row in (*one.rows[:_COMPARED], *other.rows[:_COMPARED])}) == 1:
+        alike *= linkage.same_outlet
+    if alike < linkage.threshold:
+        return 0
+    apart = [reports.share_a_template(*pair) for pair in product(one.rows[:_COMPARED], other.rows[:_COMPARED])]
+    return 0 if 2 * sum(apart) >= len(apart) else alike
+
+
+def _typicality(reports: Reports, rows: list[int]) -> list[float]:
+    if len(rows) < 3:
+        return [1] * len(rows)
+    event = _Cluster.of(reports, rows)
+    shares = [
+        sum(weight * event.words[stem] for stem, weight in reports.words[row].items())
+        + reports.vectors[row] @ event.vector
+        for row in rows
+    ]
+    return [float(share / (max(shares) or 1)) for share in shares]
+
+
+def _overtaken(reports: Reports, storyline: list[int]) -> Iterator[int]:
+    """An outlet that is slow with a toll can publish a low one after a higher, so those of one day count as later."""
+    with_tolls = sorted((row for row in storyline if tolls(reports.text(row))), key=reports.days.__getitem__)
+    later, latest = list(with_tolls), dict[str, int]()
+    for row in reversed(with_tolls):
+        while later and reports.days[later[-1]] >= reports.days[row] - 0.5:
+            latest = dict(sorted([*latest.items(), *tolls(reports.text(later.pop())).items()]))
+        if is_overtaken(reports.text(row), latest):
+            yield row

@@ -1,21 +1,36 @@
-"""Which stories matter most: breadth of coverage, the publisher's own order, and freshness."""
+"""Which events matter most, and which report should lead each.
 
-from collections.abc import Iterable, Iterator
+An event's worth grows with how many outlets have it and its storyline, how high they place it, how much its subject
+matters and how fresh it is.
+"""
+
 from datetime import datetime
 
 import numpy as np
 
-from newsdial.news.search.story_index import Mask, Rows, Scores, StoryIndex
-from newsdial.news.search.terms import FUNCTION_TERMS, terms
+from newsdial.language import word_list
+from newsdial.news.search.relevance import Relevance
+from newsdial.news.search.story_index import CLOCK_SKEW, Mask, Rows, Scores, StoryIndex
 
 _HOUR = 3600
-CLOCK_SKEW = 2 * _HOUR  # a story dated further ahead than this has a wrong date
 _STALE = 72 * _HOUR  # a top story is at most this much older than the newest one
 _UNDATED_AGE = 12 * _HOUR  # added to the time since an undated story was first seen
-_HALF_LIFE = 30 * _HOUR
-_CROWDING = 0.75  # each story already listed from an outlet scales down its next one by this
-_REDUNDANCY = 0.5  # the same, for each listed story on its subject
-_TOP = 60  # how far down the list subjects are compared
+_STATE_OUTLETS = word_list("feeds.state_outlets")
+
+# From a search on the tuning week of benchmarks.storylines.
+_HALF_LIFE, _LEAD_HALF_LIFE = 30 * _HOUR, 12 * _HOUR
+_PLACES = 5  # so far down a feed, a story has lost half of what its place can give
+_MORE_REPORTS = 0.4  # of an outlet's further reports, beside its first
+_OF_ITS_STORYLINE = 0.85  # the share of an event's worth
+_PER_IMPORTANCE = 0.4  # in the exponent
+_SIDE_PIECE = 0.3  # what is left of an event's worth if it has no plain report
+# Set by hand. Each scales down a report's claim to lead its event.
+_NO_SUMMARY, _STATE_RUN, _OVERTAKEN = 0.7, 0.3, 0.1
+# Each story already listed from an outlet or a storyline scales down its next one by these.
+_CROWDING, _REDUNDANCY = 0.85, 0.45
+_FIRST_PLACES, _MOST_OF_THOSE = 6, 2
+# On the scale of relevance. Among stories that are squarely about a topic, big and plain news comes first.
+_WORTH_WEIGHT, _PLAIN_WEIGHT, _OLD_TOLL, _AS_RELEVANT = 0.5, 0.1, 0.2, 0.12
 
 
 def believably_dated(index: StoryIndex, now: datetime) -> Mask:
@@ -40,40 +55,80 @@ def staleness(index: StoryIndex, now: datetime) -> Scores:
     return np.asarray(1 - 0.5 ** (np.maximum(ages(index, now) - _STALE, 0) / (2 * _STALE)))
 
 
+def fitness(index: StoryIndex) -> Scores:
+    """How well each report would tell its event, whatever its age: plain, typical and with the latest figures."""
+    penalties = np.where(index.summarised, 1, _NO_SUMMARY) * np.where(index.overtaken, _OVERTAKEN, 1)
+    penalties *= np.where(index.from_outlets(_STATE_OUTLETS), _STATE_RUN, 1)
+    return np.asarray((0.02 + index.plainness) * index.typical * penalties)
+
+
+def claim_to_lead(index: StoryIndex, now: datetime) -> Scores:
+    """1 for each event's plainest and newest report."""
+    claim = fitness(index) * 0.5 ** (ages(index, now) / _LEAD_HALF_LIFE) + 1e-300
+    return np.asarray(claim / _best_of(index.events, claim))
+
+
 def prominence(index: StoryIndex, now: datetime) -> Scores:
-    """From 0 to 1. Among the reports of an event, the one that makes the best lead scores highest."""
-    placing = 1 / (1 + index.positions / 5)
-    best_placing = np.zeros(len(index))
-    np.maximum.at(best_placing, index.events, placing)
-    breadth = np.log2(_coverage(index)) + 0.4 * np.log2(np.bincount(index.events)[index.events])
-    worth = 0.1 + breadth + 0.4 * best_placing[index.events] + 0.3 * placing
-    score = worth * index.typical**2 * np.where(index.summarised, 1, 0.6) * 0.5 ** (ages(index, now) / _HALF_LIFE)
-    return np.asarray(score / score.max(initial=1e-12))
+    """From 0 to 1: the worth of each report's event."""
+    age = ages(index, now)
+    freshness = 0.5 ** ((age - age.min(initial=np.inf)) / _HALF_LIFE)
+    attention = freshness * (0.3 + 0.7 / (1 + index.positions / _PLACES)) * (2 + index.plainness)
+    own, wider = (_breadth(index, groups, attention) for groups in (index.events, index.storylines))
+    is_news = _SIDE_PIECE + _best_of(index.events, index.plainness)
+    voices = np.bincount(index.events, 0.1 + index.plainness)
+    importance = (np.bincount(index.events, index.importance * (0.1 + index.plainness)) / voices)[index.events]
+    worth = own ** (1 - _OF_ITS_STORYLINE) * wider**_OF_ITS_STORYLINE * np.exp(_PER_IMPORTANCE * importance) * is_news
+    worth *= np.sqrt(_best_of(index.events, freshness))
+    return np.asarray(worth / worth.max(initial=1e-300))
 
 
-def _coverage(index: StoryIndex) -> Rows:
-    """How many outlets report each story's event."""
-    pairs = np.unique(index.events * len(index.outlet_names) + index.outlets)
-    return np.bincount(pairs // max(len(index.outlet_names), 1))[index.events]
+def _best_of(groups: Rows, scores: Scores) -> Scores:
+    """For each story, the highest score in its group."""
+    best = np.zeros(len(groups))
+    np.maximum.at(best, groups, scores)
+    return best[groups]
 
 
-def one_of_each_event(index: StoryIndex, chosen: Mask, score: Scores) -> Rows:
-    """The best report of each event, best first."""
+def _breadth(index: StoryIndex, groups: Rows, attention: Scores) -> Scores:
+    """For each story, the attention that its group gets. An outlet's first report counts for most."""
+    by_outlet = np.unique(groups * len(index.outlet_names) + index.outlets, return_inverse=True)[1]
+    best, total = _best_of(by_outlet, attention), np.bincount(by_outlet, attention)[by_outlet]
+    shares = (best + _MORE_REPORTS * np.log1p(total - best)) / np.bincount(by_outlet)[by_outlet]
+    return np.asarray(np.bincount(groups, shares)[groups])
+
+
+def one_of_each_event(index: StoryIndex, chosen: Mask, score: Scores, claim: Scores) -> Rows:
+    """The events by their best scores, each as its chosen report with the best claim."""
     rows = np.flatnonzero(chosen)
-    rows = rows[np.argsort(-score[rows], kind="stable")]
-    return rows[np.sort(np.unique(index.events[rows], return_index=True)[1])]
+    rows = rows[np.argsort(-claim[rows], kind="stable")]
+    leads = rows[np.sort(np.unique(index.events[rows], return_index=True)[1])]
+    best = np.full(len(index), -np.inf)
+    np.maximum.at(best, index.events[rows], score[rows])
+    return leads[np.argsort(-best[index.events[leads]], kind="stable")]
 
 
-def front_page(index: StoryIndex, chosen: Mask, score: Scores) -> Rows:
-    """One report of each event, ranked so that neither an outlet nor a subject floods the top of the list."""
-    rows = one_of_each_event(index, chosen, score)
+def on_a_topic(index: StoryIndex, now: datetime, found: Relevance, is_new: Mask, worth: Scores, claim: Scores) -> Rows:
+    """The events by relevance, each as the fittest of its reports that are about as relevant as any."""
+    score = found.score + found.by_words**2 * (_WORTH_WEIGHT * np.sqrt(worth) + _PLAIN_WEIGHT * index.plainness)
+    behind = _best_of(index.events, found.score * found.about) - found.score
+    lead = claim * np.exp(-np.maximum(behind - _AS_RELEVANT, 0) / _AS_RELEVANT)
+    return one_of_each_event(
+        index, found.about & is_new, score - _OLD_TOLL * index.overtaken - staleness(index, now), lead
+    )
+
+
+def front_page(index: StoryIndex, chosen: Mask, worth: Scores, claim: Scores) -> Rows:
+    """One report of each event, ranked so that neither an outlet nor a storyline floods the top of the list."""
+    rows = one_of_each_event(index, chosen, worth * np.sqrt(claim), claim)
     # An event that many cover is hardly its lead's outlet's own.
-    crowding = np.minimum(_earlier_of_same(index.outlets[rows]), 50) / _coverage(index)[rows] ** 2
-    crowded = score[rows] * _CROWDING**crowding
-    order = np.argsort(-crowded, kind="stable")
-    rows, crowded = rows[order], crowded[order]
-    crowded[:_TOP] *= _REDUNDANCY ** np.array(list(_earlier_on_subject(index.titles[row] for row in rows[:_TOP])))
-    return rows[np.argsort(-crowded, kind="stable")]
+    crowding = (
+        np.minimum(_earlier_of_same(index.outlets[rows]), 50) / np.bincount(index.events)[index.events[rows]] ** 2
+    )
+    repeats = np.minimum(_earlier_of_same(index.storylines[rows]), 50)
+    crowded = worth[rows] * np.sqrt(claim[rows]) * _CROWDING**crowding * _REDUNDANCY**repeats
+    rows = rows[np.argsort(-crowded, kind="stable")]
+    first = np.flatnonzero(_earlier_of_same(index.storylines[rows]) < _MOST_OF_THOSE)[:_FIRST_PLACES]
+    return np.concatenate([rows[first], np.delete(rows, first)])
 
 
 def _earlier_of_same(codes: Rows) -> Rows:
@@ -82,12 +137,3 @@ def _earlier_of_same(codes: Rows) -> Rows:
     counts = np.empty_like(codes)
     counts[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
     return counts
-
-
-def _earlier_on_subject(titles: Iterable[str]) -> Iterator[int]:
-    """For each title, how many earlier ones share two words with it: a big event has side stories."""
-    earlier: list[frozenset[str]] = []
-    for title in titles:
-        own = frozenset(terms(title)) - FUNCTION_TERMS
-        yield sum(len(own & other) >= 2 for other in earlier)
-        earlier.append(own)

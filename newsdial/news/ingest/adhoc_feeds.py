@@ -21,11 +21,9 @@ _MOST_RUN_STORES = 5
 _CLUTTER = ("desktop.ini", "thumbs.db")
 
 
-def run_store(home: Path, named: Sequence[str], now: datetime) -> Path:
+def run_store(home: Path, named: Sequence[str]) -> Path:
     """A store for just these feeds, apart from the subscribed news. Only the few last used are kept."""
     marks = sorted(address if links.is_web(address) else os.path.realpath(address) for address in named)
-    if not any(map(links.is_web, named)):  # what is made of a file depends on the day, which --now can change
-        marks.append(now.date().isoformat())
     path = home / "runs" / f"{links.story_id(*marks)}.sqlite"
     with suppress(OSError):
         others = sorted(set(run_stores(home)) - {path}, key=lambda other: -other.stat().st_mtime)
@@ -87,7 +85,7 @@ def _stories() -> list[dict[str, Any]]:
 def _item(story: dict[str, Any], now: datetime) -> Item:
     link = f"https://sample.invalid/{'-'.join(words(story['title']))}"
     return Item(
-        id=story_id(link),
+        page=story_id(link),
         title=story["title"],
         summary=story["summary"],
         link=link,

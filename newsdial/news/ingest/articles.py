@@ -24,7 +24,7 @@ class Articles:
 
     def __init__(self, stored: RecoveringStore, worker: WorkerProcess, online: bool) -> None:
         self._stored, self._worker, self._online = stored, worker, online
-        self._tried: dict[str, tuple[float, Paragraphs]] = {}  # by story id: when, and with what result
+        self._tried: dict[Story, tuple[float, Paragraphs]] = {}  # when, and with what result
         self._lock = threading.Lock()
 
     def known(self, story: Story) -> Paragraphs | None:
@@ -34,7 +34,7 @@ class Articles:
                 return kept
         if not (self._online and links.is_web(story.link)):
             return ()
-        tried = self._tried.get(story.id)
+        tried = self._tried.get(story)
         return tried[1] if tried and time.monotonic() - tried[0] < _RETRY_SECONDS else None
 
     def fetch(self, story: Story, cancelled: threading.Event) -> Paragraphs:
@@ -57,8 +57,8 @@ class Articles:
 
     def _keep(self, story: Story, paragraphs: Paragraphs) -> None:
         now = time.monotonic()
-        recent = {story_id: tried for story_id, tried in self._tried.items() if now - tried[0] < _RETRY_SECONDS}
-        self._tried = recent | {story.id: (now, paragraphs)}
+        recent = {other: tried for other, tried in self._tried.items() if now - tried[0] < _RETRY_SECONDS}
+        self._tried = recent | {story: (now, paragraphs)}
         if paragraphs:
             with suppress(sqlite3.Error):
                 self._stored.store.keep_page(story.id, paragraphs)

@@ -43,6 +43,7 @@ _READ_ON = re.compile(
         (?:(?:\ at|\ on|\ of\ this\ story\ at|:)\ .{0,120})?[ .…»›→>\])]*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FOOTER = re.compile(r"(?<= )The post .{1,400} (?:appeared first|first appeared) on .{1,100}$")
 _ELLIPSIS = re.compile(r" ?(?:\[(?:…|\.\.\.)\]|…|\.\.\.)$")
 _FINISHED = re.compile(r"[.!?…:。！？][\"”’')\]]*$|[\"”]$")
 _DANGLING = re.compile(r"(?:[,;(]|\b(?:a|an|the|and|or|but|of|to|that|with|its|their))$")
@@ -103,7 +104,7 @@ def _pieces(paragraph: str) -> Iterator[str]:
 
 
 def _trimmed(paragraph: str) -> str:
-    paragraph = _DATELINE.sub("", _READ_ON.sub("", _CREDIT.sub("", paragraph)))
+    paragraph = _DATELINE.sub("", _READ_ON.sub("", _CREDIT.sub("", _FOOTER.sub("", paragraph))))
     return (
         ""
         if _ADDRESS.fullmatch(paragraph)

@@ -25,7 +25,7 @@ def discover(address: str) -> Feed:
     try:
         return listed_feed(address) or _at_or_behind(address, trusted)
     except Refusal as refusal:
-        raise Problem(phrase("sources.cannot_add", address=address, refusal=refusal)) from refusal
+        raise Problem(phrase("sources.cannot_add", address=links.masked(address), refusal=refusal)) from refusal
 
 
 def _at_or_behind(address: str, trusted: list[str]) -> Feed:

@@ -1,16 +1,18 @@
 """From a feed's bytes to clean items, each with an identity and an outlet."""
 
 import re
-import unicodedata
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from newsdial.news import links
 from newsdial.news.ingest import cleaning, formats, junk, markup, outlets
 from newsdial.news.ingest.formats import RawEntry
+from newsdial.news.ingest.languages import foreign_language
 from newsdial.news.stories import Contents, Feed, Item
 from newsdial.sentences import split_sentences
+from newsdial.text import words
 
 _LONGEST_FIELD = 200_000  # characters of HTML
 _LONGEST_TITLE = 5_000
@@ -19,6 +21,7 @@ _BETWEEN_AUTHORS = re.compile(r"(?i)^by |[,;|&]| and ")
 _SHORTEST_ARTICLE = 150  # words
 _SUMMARY_PARAGRAPHS = 8
 _LIVE_BLOG_POST = re.compile(r"/live/\d{4}/\d\d/")
+_NAMES_ONE_THING = re.compile(r"\d|[-_]\w+[-_]")  # a number, or several words
 _DAY_IN_LINK = re.compile(r"/(20\d\d)/(\d\d?)/(\d\d?)/")
 
 
@@ -34,12 +37,9 @@ def read_contents(feed: Feed, data: bytes, content_type: str = "") -> Contents:
         title, [document.link, feed.address], [entry.link for entry in entries]
     )
     shared = _shared_pages(entries)
-    items: dict[str, Item] = {}
-    for entry in entries:
-        if item := _item(entry, outlet, _page(entry.link) in shared):
-            items.setdefault(item.id, item)
+    items = _distinct(filter(None, (_item(entry, outlet, _page(entry.link) in shared) for entry in entries)))
     genre = feed.genre or outlets.genre_of_feed(title, feed.address, document.link)
-    videos_last = sorted(_in_main_script(list(items.values())), key=lambda item: junk.is_video(item.link))
+    videos_last = sorted(items, key=lambda item: junk.is_video(item.link))
     return Contents(outlet, genre, _without_boilerplate(videos_last))
 
 
@@ -54,10 +54,10 @@ def _item(entry: RawEntry, feed_outlet: str, shares_page: bool) -> Item | None:
     categories = tuple(dict.fromkeys(markup.plain(category[:100]) for category in entry.categories[:30]))
     summary = cleaning.summary(opening, written, excerpt=bool(_LIVE_BLOG_POST.search(entry.link)))
     summary = "" if junk.only_describes_video(summary, entry.link) else summary
-    if not junk.is_news(title, summary, entry.link, categories):
+    if not words(title) or junk.is_advert(title, summary, entry.link, categories):
         return None
     return Item(
-        id=_identity(entry, outlet, title, shares_page),
+        page=_page_id(entry, outlet, title, shares_page),
         title=title,
         summary=summary,
         link=entry.link,
@@ -67,7 +67,17 @@ def _item(entry: RawEntry, feed_outlet: str, shares_page: bool) -> Item | None:
         article=() if entry.audio else _article(entry.content or entry.summary),
         audio=entry.audio,
         byline=_byline(entry, outlet),
+        language=foreign_language(f"{title} {summary}"),
+        mark=_mark(entry, title),
     )
+
+
+def _distinct(items: Iterable[Item]) -> Iterator[Item]:
+    seen: set[tuple[str, str]] = set()
+    for item in items:
+        if seen.isdisjoint(own := {(item.page, item.mark), (item.page, item.title)}):
+            seen |= own
+            yield item
 
 
 def _byline(entry: RawEntry, outlet: str) -> str:
@@ -83,11 +93,22 @@ def _credit(entry: RawEntry) -> str:
     return markup.plain(entry.source or (ending if dash else "")) if outlets.is_aggregator(entry.link) else ""
 
 
-def _identity(entry: RawEntry, outlet: str, title: str, shares_page: bool) -> str:
+def _page_id(entry: RawEntry, outlet: str, title: str, shares_page: bool) -> str:
     """The link, wherever it tells stories apart: GUIDs and headlines both change."""
     if links.page(entry.link) and not shares_page:
         return links.story_id(_page(entry.link))
     return links.story_id(outlet, links.page(entry.audio) or title)
+
+
+def _mark(entry: RawEntry, title: str) -> str:
+    """Its own GUID, or its anchor on the page. A page with a short name, such as /warnings, may be any story's."""
+    guid = entry.guid.partition("#")[0]
+    if guid and _page(guid) != _page(entry.link):
+        return guid
+    anchor = entry.link.partition("#")[2]
+    return (
+        anchor if _NAMES_ONE_THING.search(anchor) else "" if _NAMES_ONE_THING.search(links.page(entry.link)) else title
+    )
 
 
 def _page(link: str) -> str:
@@ -107,17 +128,6 @@ def _day_in(link: str) -> datetime | None:
         return datetime(int(day[1]), int(day[2]), int(day[3]), tzinfo=UTC) if day else None
     except ValueError:
         return None
-
-
-def _in_main_script(items: list[Item]) -> list[Item]:
-    """An English feed may carry a few items from a sister paper, in a script that the voice cannot read."""
-    latin = [item for item in items if _is_latin(item.title)]
-    return latin if len(latin) > len(items) / 2 else items
-
-
-def _is_latin(text: str) -> bool:
-    scripts = [unicodedata.name(letter, "").startswith("LATIN") for letter in text if letter.isalpha()]
-    return sum(scripts) >= len(scripts) / 2
 
 
 def _first_sentence(paragraphs: list[str]) -> str:

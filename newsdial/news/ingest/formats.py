@@ -3,17 +3,21 @@
 import html
 import io
 import json
+import mimetypes
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import partial
 from typing import Any
 
 import feedparser
+import ftfy
 from lxml import etree
 
 from newsdial.language import phrase
+from newsdial.news import links
 from newsdial.news.ingest.limits import Refusal
 
 MOST_ITEMS = 20_000
@@ -21,8 +25,11 @@ _MOST_TAGS = 750_000
 _UNCLOSED_TAGS = re.compile(rb"<(?:[^<>]*+<){200}")
 _JSON = re.compile(rb"[\xef\xbb\xbf\xff\xfe\x00\s]*[{\[]")
 _ITEM = re.compile(rb"<(?:item|entry|url)[\s>]")
+_DESCRIBES_VIDEOS = re.compile(rb"<media:group>\s*<media:title")  # as a video channel's feed does
+_LINKED = re.compile(r"""<a href=["']([^"']+)["']>\[link\]</a>""")  # on a board of links, such as Reddit
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(?:"[^"]{100}|'[^']{100})""")
-_ZONES = {"BST": "+0100", "CET": "+0100", "CEST": "+0200", "IST": "+0530", "AEST": "+1000", "AEDT": "+1100"}
+# The date libraries take the first for no zone at all, and the second for Israel's.
+_ZONES = {"-0000": "+0000", "IST": "+0530"}
 _OTHER_DOCUMENTS = {
     "opml": phrase("refusal.opml"),
     "sitemapindex": phrase("refusal.sitemap_index"),
@@ -41,6 +48,7 @@ class RawEntry:
     source: str = ""  # the outlet that an aggregator credits
     source_link: str = ""
     authors: tuple[str, ...] = ()
+    guid: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,11 +98,15 @@ def _check_markup(data: bytes) -> None:
 def _syndicated(data: bytes, content_type: str) -> Document:
     # Bare bytes would be tried as a file name. A type without a character set would override the feed's own.
     headers = {"content-type": content_type} if "charset" in content_type.lower() else {}
-    data = data.replace(b"media:description", b"media:caption")  # which feedparser would take for the summary
+    if not _DESCRIBES_VIDEOS.search(data):
+        data = data.replace(b"media:description", b"media:caption")  # which feedparser would take for the summary
+    read = partial(feedparser.parse, sanitize_html=False, resolve_relative_uris=False)
     try:
-        parsed = feedparser.parse(
-            io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-        )
+        parsed = read(io.BytesIO(data.lstrip()), response_headers=headers)
+        if isinstance(parsed.get("bozo_exception"), feedparser.CharacterEncodingOverride):
+            # One stray byte would have it guess at another encoding for the whole feed.
+            mended = ftfy.fix_encoding(data.lstrip().decode("sloppy-windows-1252")).encode()
+            parsed = read(io.BytesIO(mended), response_headers={"content-type": "application/xml; charset=utf-8"})
     except (ValueError, LookupError, AssertionError, OverflowError) as error:
         raise Refusal(phrase("refusal.bad_xml")) from error
     if not parsed.entries and (parsed.bozo or not parsed.get("version")):
@@ -110,12 +122,12 @@ def _what_else(data: bytes) -> str:
 
 
 def _entry(entry: Any) -> RawEntry:
-    audio = [link.get("href", "") for link in entry.get("enclosures", ()) if link.get("type", "").startswith("audio")]
+    audio = [link.get("href", "") for link in entry.get("enclosures", ()) if _is_audio(link)]
     when = "published" if "published" in entry else "updated"
-    return RawEntry(
+    raw = RawEntry(
         title=entry.get("title", ""),
         link=entry.get("feedburner_origlink") or entry.get("link", ""),
-        published=_date(entry[when], entry.get(f"{when}_parsed")) if when in entry else None,
+        published=_date(entry[when]) if when in entry else None,
         summary=entry.get("summary", ""),
         content=max((part.value for part in entry.get("content", ()) if "html" in part.type), key=len, default=""),
         categories=tuple(tag.term for tag in entry.get("tags", ()) if tag.get("term")),
@@ -123,27 +135,38 @@ def _entry(entry: Any) -> RawEntry:
         source=entry.get("source", {}).get("title", ""),
         source_link=entry.get("source", {}).get("href", ""),
         authors=tuple(author.get("name", "") for author in entry.get("authors", ())),
+        guid=entry.get("id", ""),
     )
+    if linked := _LINKED.search(raw.summary):
+        post = raw.summary.rpartition("submitted by")[0]
+        return replace(raw, link=html.unescape(linked[1]), summary=post, content="", guid="")
+    return raw
 
 
-def _date(text: str, parsed: Any = None) -> datetime | None:
-    """feedparser's reading, unless it has none or took an unfamiliar time zone for UTC."""
+def _is_audio(enclosure: Any) -> bool:
+    by_name = mimetypes.guess_type(links.page(enclosure.get("href", "")).partition("&")[0])[0]
+    return any(str(kind).startswith("audio") for kind in (enclosure.get("type"), by_name))
+
+
+def _date(text: str) -> datetime | None:
+    """One with no time zone is in UTC."""
     rest, _, zone = text.strip().rpartition(" ")
-    text = f"{rest} {_ZONES[zone]}" if zone in _ZONES else text.strip()
     try:
-        moment = datetime(*parsed[:6]) if parsed and zone not in _ZONES else _written_date(text)
+        moment = _written_date(f"{rest} {_ZONES.get(zone, zone)}".strip())
         return moment and (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, OverflowError):
         return None
 
 
 def _written_date(text: str) -> datetime | None:
-    for read in (datetime.fromisoformat, parsedate_to_datetime):
-        with suppress(ValueError):
-            return read(text)
-    if len(text) > 60 or not re.search(r"\d{4}", text):
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    with suppress(ValueError):
+        if (standard := parsedate_to_datetime(text)).tzinfo:  # it has none after "PM", or a zone that it does not know
+            return standard
+    if len(text) > 60 or not re.search(r"\d{4}|\d:\d\d", text):
         return None
-    import dateparser  # knows every language, and takes a second to load
+    import dateparser  # knows every language and zone, and is a hundred times slower
 
     moment: datetime | None = dateparser.parse(text, settings={"REQUIRE_PARTS": ["day", "month", "year"]})
     return moment
@@ -189,6 +212,7 @@ def _json_entry(item: dict[str, Any]) -> RawEntry:
         categories=tuple(_members(item, "tags", str)),
         audio=_text(audio[0], "url") if audio else "",
         authors=tuple(_text(author, "name") for author in _members(item, "authors", dict)),
+        guid=_text(item, "id"),
     )
 
 

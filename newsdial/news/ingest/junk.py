@@ -1,4 +1,4 @@
-"""Telling news from what only looks like it: adverts, things to watch, and a page's furniture."""
+"""Telling news from what only looks like it: adverts, what only describes a video, and a page's furniture."""
 
 import re
 from collections.abc import Iterable
@@ -6,25 +6,24 @@ from collections.abc import Iterable
 from newsdial.language import word_set
 from newsdial.text import words
 
-_NOT_NEWS_TITLE = re.compile(
-    r"""^(?: watch(?:\ live|\ now)? | (?:live\ )?video | (?:in\ )?(?:pictures|photos|pics) | gallery | deal\ alert
-           | sponsored(?:\ content|\ post)? | advertisement | advertorial | ad | (?:paid|partner)\ (?:content|post)
-         )\s*(?:[:|]|[–—-]\ )
-      | ^\[(?:sponsor|sponsored|ad|video)\] | [(\[](?:video|sponsored)[)\]]$
-      | [–—|-]\ (?:video|cartoon)$ | [–—|,-]\ in\ (?:pictures|photos)(?:\ and\ videos?)?$
+_ADVERT_TITLE = re.compile(
+    r"""^(?: deal\ alert | sponsored(?:\ content|\ post)? | advertisement | advertorial | ad
+           | (?:paid|partner)\ (?:content|post) )\s*(?:[:|]|[–—-]\ )
+      | ^\[(?:sponsor|sponsored|ad)\] | [(\[]sponsored[)\]]$
       | \b(?:promo|coupon|discount|bonus)\ codes?\b.*(?:\d%|[$£€]\d|\b20\d\d\b) | \b(?:0%|intro)\ APR\b
-      | ^(?:sign\ up|subscribe)\ (?:for|to)\b | ^(?:get|download)\ (?:now|the\ .{0,30}\bapp)$
-      | ^here[’']s\ (?:the\ latest|what\ to\ know)\W*$""",
+      | ^(?:sign\ up|subscribe)\ (?:for|to)\b.*\b(?:newsletter|email)s?$
+      | ^(?:get|download)\ (?:now|the\ .{0,30}\bapp)$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NOT_NEWS_PATH = re.compile(
-    r"/(?:gallery|photo-gallery|photos?|picture|visualstories|web-?stories|iplayer|anchors?|authors?|programmes"
-    r"|sponsored|paid-?post|partner-content|brand-?studio|impact-feature|coupons|cnn-underscored)/"
+_ADVERT_PATH = re.compile(
+    r"/(?:sponsored|paid-?post|partner-content|brand-?studio|impact-feature|coupons|cnn-underscored)/"
 )
-_NOT_NEWS_CATEGORIES = word_set("feeds.advert_categories")
-_ADVERT = re.compile(r".{0,60}\bfor sponsoring\b|(?:this )?(?:post|article|content) is sponsored\b", re.IGNORECASE)
+_ADVERT_CATEGORIES = word_set("feeds.advert_categories")
+_ADVERT_SUMMARY = re.compile(
+    r"(?:(?:my|our|many) )?thanks? .{0,60}\bfor sponsoring\b|(?:this )?(?:post|article|content) is sponsored\b",
+    re.IGNORECASE,
+)
 _VIDEO_PATH = re.compile(r"/(?:videos?|av)/")
-_FILMED = re.compile(r"\b(?:videos?|footage|cameras?|dashcam)\b", re.IGNORECASE)
 _NEEDS_EYES = re.compile(r"\b(?:watch|explains?|report(?:s|er)?|looks? at|shows|breaks down|joins)\b", re.IGNORECASE)
 _TEASER = re.compile(r"\?|^(?:why|how|what)\b", re.IGNORECASE)
 _FURNITURE = re.compile(
@@ -56,14 +55,12 @@ _PROMOTION = re.compile(
 )
 
 
-def is_news(title: str, summary: str, link: str, categories: Iterable[str]) -> bool:
-    """A video counts only if its words tell the news without it."""
-    if is_video(link) and (
-        _FILMED.search(title) or _NEEDS_EYES.search(title) or (_TEASER.search(title) and not summary)
-    ):
-        return False
-    advert = _ADVERT.match(summary) or not _NOT_NEWS_CATEGORIES.isdisjoint(map(str.lower, categories))
-    return bool(words(title)) and not (advert or _NOT_NEWS_TITLE.search(title) or _NOT_NEWS_PATH.search(link))
+def is_advert(title: str, summary: str, link: str, categories: Iterable[str]) -> bool:
+    """Only these are left out. Anything more doubtful is kept, and ranked by its appraisal."""
+    is_labelled = not _ADVERT_CATEGORIES.isdisjoint(map(str.lower, categories))
+    return bool(
+        is_labelled or _ADVERT_SUMMARY.match(summary) or _ADVERT_TITLE.search(title) or _ADVERT_PATH.search(link)
+    )
 
 
 def only_describes_video(summary: str, link: str) -> bool:

@@ -21,7 +21,6 @@ _SECTION = re.compile(
 )
 _DOMAIN_ENDING = re.compile(r"\.(com|org|net)\b")
 _FRONT_PAGE = word_set("feeds.front_page")
-_SECOND_LEVELS = {"co", "com", "org", "net", "gov", "ac"}
 _LONGEST_NAME = 5  # words
 
 
@@ -102,7 +101,9 @@ def _name_like_site(part: str, label: str) -> str:
 
 def _label(address: str) -> str:
     """'example' for news.example.co.uk."""
-    *labels, ending = links.host(address).split(".")
-    if len(labels) > 1 and labels[-1] in _SECOND_LEVELS:
-        labels.pop()
-    return labels[-1].replace("-", "") if labels and ending.isalpha() else ""
+    import tld
+
+    host = links.host(address)
+    suffix = tld.get_tld(host, fix_protocol=True, fail_silently=True, search_private=False) or host.rpartition(".")[2]
+    owner = host.removesuffix(str(suffix)).rstrip(".").rpartition(".")[2]
+    return owner.replace("-", "") if str(suffix)[:1].isalpha() else ""

@@ -19,7 +19,7 @@ from newsdial.news.ingest import adhoc_feeds, limits
 from newsdial.news.ingest.health import Health
 from newsdial.news.ingest.limits import Refusal
 from newsdial.news.store import NewsStore, believable
-from newsdial.news.stories import Contents, Feed, Item
+from newsdial.news.stories import Contents, Feed, Item, OnProgress, unwatched
 
 _AT_ONCE = 50
 _GRACE = 1.0  # seconds that the quick feeds wait for the slow ones before they are offered
@@ -35,7 +35,7 @@ class _Copy:
     content_type: str = ""
 
 
-def refresh(store: NewsStore, feeds: Sequence[Feed], now: datetime) -> Iterator[None]:
+def refresh(store: NewsStore, feeds: Sequence[Feed], now: datetime, progress: OnProgress = unwatched) -> Iterator[None]:
     """Yields whenever more has become searchable by words, so that a slow feed holds up no other."""
     pool = ThreadPoolExecutor(_AT_ONCE)
     try:
@@ -48,22 +48,25 @@ def refresh(store: NewsStore, feeds: Sequence[Feed], now: datetime) -> Iterator[
                 continue
             for future in [future for future in waiting if future in done]:
                 _take_in(store, *waiting.pop(future), future.result, now)
-            store.index(now, meaning=False)
+                progress("feeds", len(feeds) - len(waiting), len(feeds))
+            store.index(now, meaning=False, progress=progress)
             yield
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def refresh_all(store: NewsStore, feeds: Sequence[Feed], now: datetime, download: bool) -> Iterator[None]:
+def refresh_all(
+    store: NewsStore, feeds: Sequence[Feed], now: datetime, download: bool, progress: OnProgress = unwatched
+) -> Iterator[None]:
     """A refresh, then the slower work that can wait: pruning, and search by meaning."""
-    yield from refresh(store, feeds, now)
+    yield from refresh(store, feeds, now, progress)
     # With no success there is no sign that the clock is right, and nothing to replace what would go.
     if any(not health.fault for health in store.health(feeds)):
         store.prune(now)
         if download:
             models.encoder()
             models.tagger()
-    store.index(now, meaning=True)
+    store.index(now, meaning=True, progress=progress)
     yield
 
 
@@ -76,18 +79,19 @@ def refresh_file(file: str, feeds: Sequence[Feed], now: datetime, download: bool
 def read_files(store: NewsStore, feeds: Sequence[Feed], now: datetime) -> None:
     for feed, health in zip(feeds, store.health(feeds), strict=True):
         if adhoc_feeds.is_sample(feed):
-            _take_contents(store, health, adhoc_feeds.sample_contents(feed, now), now)
+            _take_contents(store, health, adhoc_feeds.sample_contents(feed, now), now, is_whole=True)
         else:
             _take_in(store, feed, health, partial(_read_file, health), now)
+    store.prune(now)
 
 
-def _take_contents(store: NewsStore, health: Health, contents: Contents, now: datetime) -> None:
+def _take_contents(store: NewsStore, health: Health, contents: Contents, now: datetime, is_whole: bool = False) -> None:
     dates = [item.published for item in contents.items if item.published and believable(item.published, now)]
     newest = min(max(dates), now).timestamp() if dates else None
     health = replace(health, outlet=contents.outlet, genre=contents.genre, newest=newest)
     if any(_is_ahead(item, now) for item in contents.items):  # perhaps the clock is wrong, so read it again next time
         health = replace(health, etag="", modified="", digest="")
-    store.save(health.succeeded(now.timestamp()), contents.items, now)
+    store.save(health.succeeded(now.timestamp()), contents.items, now, is_whole)
 
 
 def _is_ahead(item: Item, now: datetime) -> bool:
@@ -115,7 +119,7 @@ def _take_in(store: NewsStore, feed: Feed, health: Health, obtain: Callable[[], 
 def _take_refusal(store: NewsStore, feed: Feed, health: Health, now: datetime) -> None:
     """News from the web outlasts an outage, but what was in a file goes with it."""
     if feed.is_local:
-        store.save(replace(health, digest="", newest=None), (), now)
+        store.save(replace(health, digest="", newest=None), (), now, is_whole=True)
     else:
         store.save(health, None, now)
 
@@ -136,9 +140,12 @@ def _download(health: Health) -> _Copy:
 
     validators = {"If-None-Match": health.etag, "If-Modified-Since": health.modified}
     headers = {name: value for name, value in validators.items() if value and value.isascii()}
-    response = http.fetch(
-        http.Request(health.moved or health.address, limits.FEED, [links.host(health.address)], headers)
-    )
+    request = http.Request(health.moved or health.address, limits.FEED, [links.host(health.address)], headers)
+    response = http.fetch(request)
+    if response.body is None and response.moved:  # a move counts only once a feed has been read there
+        response = http.fetch(replace(request, headers={}))
+        if response.body is None:
+            raise Refusal(phrase("refusal.empty"))
     if response.moved:
         health = replace(health, moved=response.address)
     if response.body is not None:

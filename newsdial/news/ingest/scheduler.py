@@ -17,7 +17,7 @@ from newsdial.news.ingest.health import HOUR, Health, complaints
 from newsdial.news.ingest.refresh import refresh_all
 from newsdial.news.ingest.worker_process import WorkerProcess
 from newsdial.news.store import NewsStore, RecoveringStore, subscribed_store
-from newsdial.news.stories import Feed
+from newsdial.news.stories import Feed, OnProgress, unwatched
 
 _POLL = 0.02  # seconds
 _TICK = 30  # seconds between looks at what is due
@@ -66,16 +66,10 @@ class RefreshScheduler:
         return self._thread.is_alive() and not self._ready.is_set()
 
     def wait(self, seconds: float, cancelled: threading.Event) -> None:
-        deadline = time.monotonic() + seconds
-        while self.is_overdue and time.monotonic() < deadline:
-            if cancelled.wait(_POLL):
-                return
-        self._ready.set()  # nobody is kept waiting twice
+        self._wait_until(self._ready, seconds, cancelled)
 
-    def wait_for_all(self, seconds: float) -> None:
-        if self._thread.is_alive():
-            self._complete.wait(seconds)
-            self._ready.set()
+    def wait_for_all(self, seconds: float, cancelled: threading.Event) -> None:
+        self._wait_until(self._complete, seconds, cancelled)
 
     def feeds_changed(self) -> None:
         """What was dropped goes at once, and what was added is fetched next."""
@@ -83,6 +77,13 @@ class RefreshScheduler:
         if any(feed.tried is None for feed in self.health):
             self._ready.clear()
         self._wake.set()
+
+    def _wait_until(self, done: threading.Event, seconds: float, cancelled: threading.Event) -> None:
+        deadline = time.monotonic() + seconds
+        while self._thread.is_alive() and not done.is_set() and time.monotonic() < deadline:
+            if cancelled.wait(_POLL):
+                return
+        self._ready.set()  # nobody is kept waiting twice
 
     def _read_files(self, store: NewsStore) -> None:
         if files := [feed for feed in self._feeds() if feed.is_local]:
@@ -156,7 +157,9 @@ def feed_health(home: Path, feeds: Sequence[Feed], notify: Callable[[str], None]
         return stored.with_recovery(lambda store: store.health(feeds))
 
 
-def refresh_now(home: Path, feeds: Sequence[Feed], now: datetime, notify: Callable[[str], None]) -> list[Health]:
+def refresh_now(
+    home: Path, feeds: Sequence[Feed], now: datetime, notify: Callable[[str], None], progress: OnProgress = unwatched
+) -> list[Health]:
     """Fetches every subscribed feed whose server has not asked for a rest, and returns when all is done."""
 
     def work(store: NewsStore) -> list[Health]:
@@ -164,7 +167,7 @@ def refresh_now(home: Path, feeds: Sequence[Feed], now: datetime, notify: Callab
         allowed = [
             feed for feed, health in zip(feeds, store.health(feeds), strict=True) if health.may_try(now.timestamp())
         ]
-        list(refresh_all(store, allowed, now, download=False))
+        list(refresh_all(store, allowed, now, download=False, progress=progress))
         return store.health(feeds)
 
     with closing(RecoveringStore(subscribed_store(home), notify)) as stored:

@@ -2,11 +2,11 @@
 
 import re
 
-from newsdial.language import word_set, word_table
+from newsdial.language import word_set
+from newsdial.news.events.tolls import FATES
 from newsdial.text import words
 
 _QUANTITIES, _TIMES = word_set("answers.quantities"), word_set("answers.times")
-_FATES = {word: fate for fate, forms in word_table("answers.fates").items() for word in (fate, *forms.split())}
 _HOW_MUCH = re.compile(r"\bhow (?:many|much|old|long|big|far|hot|high)\b|\btoll\b|\bnumber of\b")
 _WHEN = re.compile(r"\bwhen\b|\bwhat (?:year|day|date|time)\b")
 _WHO_IS = re.compile(r"\bwho(?:'s| is| was) (?:he|she|that|this)$")
@@ -31,7 +31,7 @@ def is_misfit(question: str, span: str) -> bool:
 
 def fates(question: str, sentence: str) -> float:
     """For a toll: 1 if the sentence tells of the fate asked about, and -1 if only of another, as "hurt" to "died"."""
-    asked, told = ({_FATES[word] for word in words(text) if word in _FATES} for text in (question, sentence))
+    asked, told = ({FATES[word] for word in words(text) if word in FATES} for text in (question, sentence))
     if not (wants_figure(question) and asked and told):
         return 0
     return -1 if asked.isdisjoint(told) else 1

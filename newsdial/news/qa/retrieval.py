@@ -64,7 +64,7 @@ class _Retrieval:
         # "How many died?" could be about any story, so it is about the focus or none.
         self._stands_alone = bool(inquiry.mentioning) or sum(1 + term.named for term in self._terms) >= 2
         row, embeddings = index.row_of.get(inquiry.story.id) if inquiry.story else None, scorer.embeddings()
-        self._likeness = embeddings.likeness(row) if embeddings and row is not None else np.zeros(len(index))
+        self._likeness = embeddings.likeness([row]) if embeddings and row is not None else np.zeros(len(index))
         self._kinships = np.resize(kinship(scorer, inquiry.story.title if inquiry.story else ""), len(index))
         self._closeness = embeddings.closeness(inquiry.question) if embeddings else np.ones(len(index))
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsdial.encoder import WIDTH, SentenceEncoder, load_encoder
-from newsdial.news.search.story_index import Mask, Scores, StoryIndex
+from newsdial.news.search.story_index import Mask, Rows, Scores, StoryIndex
 from newsdial.news.search.terms import terms
 
 Floats = NDArray[np.float32]
@@ -49,9 +49,13 @@ class StoryEmbeddings:
         """The cosine between the text and each story."""
         return _cosines(self._stories, self.model.vector(text))
 
-    def likeness(self, row: int) -> Scores:
-        """The cosine between one story and each."""
-        return _cosines(self._stories, self._stories[row])
+    def likeness(self, rows: Sequence[int] | Rows) -> Scores:
+        """The cosine between the mean of some stories and each."""
+        total = self._stories[rows].sum(axis=0)
+        return _cosines(self._stories, total / (np.linalg.norm(total) or 1))
+
+    def cosines(self, row: int, others: Sequence[int]) -> Scores:
+        return _cosines(self._stories[others], self._stories[row])
 
     def near_terms(self, text: str) -> dict[str, float]:
         """The terms of the news that are nearest to the text, other than its own, with their cosines. Nearest last."""

@@ -10,10 +10,12 @@ from urllib.parse import urlsplit
 from newsdial.encoder import SentenceEncoder, load_encoder
 from newsdial.news.entities.linking import find_names
 from newsdial.news.events.clustering import regroup
+from newsdial.news.events.reports import Reports
 from newsdial.news.search.embeddings import packed
 from newsdial.news.search.genres import genres_by_meaning, genres_by_words
 from newsdial.news.search.story_index import WINDOW
 from newsdial.news.search.terms import FUNCTION_TERMS, is_common, term, terms, tokens
+from newsdial.news.stories import OnProgress, unwatched
 
 SCHEMA = """
 -- Each column holds terms.terms() of its text. Tags are the publisher's categories and sections.
@@ -37,8 +39,16 @@ CREATE TRIGGER forget_story AFTER DELETE ON stories BEGIN
     UPDATE story_facts SET grouped = NULL WHERE number = (SELECT max(number) FROM story_facts);
 END
 """
+STORYLINES = """
+ALTER TABLE story_facts ADD COLUMN storyline INTEGER NOT NULL DEFAULT 0;  -- the number of its first report
+ALTER TABLE story_facts ADD COLUMN plainness REAL NOT NULL DEFAULT 0.5;
+ALTER TABLE story_facts ADD COLUMN importance REAL NOT NULL DEFAULT 1.5;
+ALTER TABLE story_facts ADD COLUMN overtaken INTEGER NOT NULL DEFAULT 0;  -- another report has a higher toll
+UPDATE story_facts SET storyline = event, grouped = NULL
+"""
 
 _BATCH = 250  # stories a transaction, so that another instance never waits long
+_GROUPED_BY_WORDS = 3000  # more new stories than this are searchable first, and grouped once they have vectors
 _NAMED_STORIES = 2000  # today's names come from this many of the newest stories
 _NUMBERED_PAGE = re.compile(r"([a-z]+(?:-[a-z]+){0,2})-\d{6,}")
 _COUNTRY_FEEDS = {"uk": "UK", "us": "US"}
@@ -48,24 +58,30 @@ SELECT number, title, summary, link, categories,
     (SELECT group_concat(genre, ' ') FROM listings JOIN feeds ON feeds.number = feed WHERE story = id)
 FROM stories WHERE number > (SELECT coalesce(max(number), 0) FROM story_facts) ORDER BY number LIMIT ?
 """
+_INDEXED = "SELECT (SELECT count(*) FROM story_facts), count(*) FROM stories"
+_EMBEDDED = "SELECT count(vector), count(*) FROM stories LEFT JOIN story_vectors USING (number) WHERE published > ?"
 _UNEMBEDDED = """
 SELECT number, title, summary, genres FROM stories JOIN story_facts USING (number)
 WHERE published > ? AND number NOT IN (SELECT number FROM story_vectors) ORDER BY published DESC LIMIT ?
 """
 
 
-def update(db: sqlite3.Connection, now: datetime, meaning: bool) -> None:
+def update(db: sqlite3.Connection, now: datetime, meaning: bool, progress: OnProgress = unwatched) -> None:
     """Catches up with the stories table. Killed at any point, it carries on from there the next time."""
     since = (now - WINDOW).timestamp()
     while rows := db.execute(_UNINDEXED, (_BATCH,)).fetchall():
         with _writing(db):
             for row in rows:
                 _index_words(db, *row)
+        progress("words", *db.execute(_INDEXED).fetchone())
     if db.execute("SELECT 1 FROM story_facts WHERE grouped IS NULL").fetchone():
         _store_names(db, since)
     while meaning and (rows := db.execute(_UNEMBEDDED, (since, _BATCH)).fetchall()) and (model := load_encoder()):
         _index_meanings(db, model, rows)
-    if db.execute("SELECT 1 FROM story_facts WHERE grouped IS NOT 1").fetchone():
+        progress("meaning", *db.execute(_EMBEDDED, (since,)).fetchone())
+    (waiting,) = db.execute("SELECT count(*) FROM story_facts WHERE grouped IS NOT 1").fetchone()
+    if waiting and (meaning or waiting <= _GROUPED_BY_WORDS):
+        progress("events", 0, waiting)
         _store_events(db)
 
 
@@ -86,8 +102,8 @@ def _index_words(
     title_terms, summary_terms = terms(title), terms(summary)
     genres = genres_by_words(title_terms, summary_terms, sections, categories.splitlines(), label)
     # Another instance may have indexed or deleted the story since it was read.
-    fact = """INSERT OR IGNORE INTO story_facts (number, event, genres)
-              SELECT number, number, ? FROM stories WHERE number = ?"""
+    fact = """INSERT OR IGNORE INTO story_facts (number, event, storyline, genres)
+              SELECT number, number, number, ? FROM stories WHERE number = ?"""
     if db.execute(fact, (" ".join(sorted(genres)), number)).rowcount:
         columns = map(" ".join, (title_terms, summary_terms, terms(" and ".join(tags))))
         db.execute("INSERT INTO story_terms (rowid, title, summary, tags) VALUES (?, ?, ?, ?)", (number, *columns))
@@ -132,6 +148,11 @@ def _store_names(db: sqlite3.Connection, since: float) -> None:
 
 
 def _store_events(db: sqlite3.Connection) -> None:
-    changes = list(regroup(db))
+    reports = Reports(db)
+    places = [(*place, reports.numbers[row]) for row, place in regroup(reports)]
+    appraisals = [(*reports.appraisals[row], reports.numbers[row]) for row in reports.waiting]
     with _writing(db):
-        db.executemany("UPDATE story_facts SET event = ?, typical = ?, grouped = 1 WHERE number = ?", changes)
+        db.executemany(
+            "UPDATE story_facts SET event = ?, storyline = ?, typical = ?, overtaken = ? WHERE number = ?", places
+        )
+        db.executemany("UPDATE story_facts SET plainness = ?, importance = ?, grouped = 1 WHERE number = ?", appraisals)

@@ -40,6 +40,7 @@ _SUMMARY_WORTH = 0.5  # beside the title, which is what the listener has heard
 @dataclass(frozen=True)
 class Relevance:
     about: Mask
+    has_names: Mask  # all those that were asked for
     score: Scores
     by_words: Scores  # from 0 to 1: how squarely each story says them
     topics: tuple[str, ...]  # as searched
@@ -99,13 +100,21 @@ class RelevanceScorer:
     def _weigh(self, topics: Sequence[str], within: Mask) -> Relevance:
         terms = self.query_terms(topics)
         if not terms or not len(self._index):
-            return Relevance(np.zeros_like(within), np.zeros(len(within)), np.zeros(len(within)), tuple(topics))
+            return Relevance(
+                np.zeros_like(within),
+                np.zeros_like(within),
+                np.zeros(len(within)),
+                np.zeros(len(within)),
+                tuple(topics),
+            )
         strengths = np.array([self.strength(term) for term in terms])
         about, sense = self._about(terms, strengths, within)
         weights = rarity(strengths) * [_VAGUE_WEIGHT if term.vague else 1 for term in terms]
         by_words = np.average(np.sqrt(strengths), axis=0, weights=weights)
         is_title = len(terms) >= _TITLE_WORDS and np.all([self._mentions(term.forms) >= IN_TITLE for term in terms], 0)
-        return Relevance(about, _WORDS_WEIGHT * by_words + sense + _A_TITLE * is_title, by_words, tuple(topics))
+        has_names = within & (strengths[[term.named for term in terms]] > 0).all(axis=0)
+        score = _WORDS_WEIGHT * by_words + sense + _A_TITLE * is_title
+        return Relevance(about, has_names, score, by_words, tuple(topics))
 
     def _about(self, terms: list[QueryTerm], strengths: Scores, within: Mask) -> tuple[Mask, Scores]:
         """Which stories are about the terms, and how close each is in meaning to those that are not names.

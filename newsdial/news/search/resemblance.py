@@ -20,7 +20,7 @@ def like(index: StoryIndex, scorer: RelevanceScorer, row: int) -> Rows:
     """The other stories that tell of the same thing, likest first."""
     if (embeddings := scorer.embeddings()) is None:
         return np.array([], np.intp)
-    cosines = embeddings.likeness(row) * (np.abs(index.published - index.published[row]) < _WITHIN_DAYS * 86_400)
+    cosines = embeddings.likeness([row]) * (np.abs(index.published - index.published[row]) < _WITHIN_DAYS * 86_400)
     is_akin = (cosines >= _MUCH_ALIKE) & (kinship(scorer, index.story(row).title) >= _AKIN)
     rows = np.flatnonzero(((cosines >= _SAME_STORY) | is_akin) & (np.arange(len(index)) != row))
     return rows[np.argsort(-cosines[rows], kind="stable")]

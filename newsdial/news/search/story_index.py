@@ -17,15 +17,17 @@ Rows = NDArray[np.intp]
 Scores = NDArray[np.float64]
 
 WINDOW = timedelta(days=31)  # nothing older is news, whichever feed still lists it
+CLOCK_SKEW = 2 * 3600  # seconds; a story dated further ahead has a wrong date, or the clock has been put back
 # Set by hand; benchmarks.search shows the effect.
 IN_TITLE, IN_SUMMARY, IN_TAGS = 0.55, 0.3, 0.15  # what a mention says about a story; they add up to 1
 UNLISTED = 1000  # the position of a story that has dropped off its feeds
 
-_STORY = "id, title, summary, link, outlet, published, dated, byline"
+_STORY = "id, title, summary, link, outlet, published, dated, byline, language"
 _CURRENT = f"""
-SELECT {_STORY}, number, event, typical, genres,
-    coalesce((SELECT min(position) FROM listings WHERE story = id), {UNLISTED})
-FROM stories JOIN story_facts USING (number) WHERE +published > ? ORDER BY number
+SELECT {_STORY}, number, event, storyline, typical, overtaken, plainness, importance, genres,
+    coalesce((SELECT min(position) FROM listings WHERE story = id), {UNLISTED}) AS position
+FROM stories JOIN story_facts USING (number)
+WHERE +published > ? AND (position < {UNLISTED} OR +published < ?) ORDER BY number
 """
 
 
@@ -34,10 +36,14 @@ class StoryIndex:
 
     def __init__(self, db: sqlite3.Connection, now: datetime) -> None:
         self._db, self._lock = db, threading.Lock()
-        self._rows = self.select(_CURRENT, (now - WINDOW).timestamp())
-        columns = list(zip(*self._rows, strict=True)) or [()] * 13
-        ids, self.titles, self.summaries, _, outlets, published, dated, self.bylines = columns[:8]
-        numbers, events, typical, genres, positions = columns[8:]
+        self._rows = self.select(_CURRENT, (now - WINDOW).timestamp(), now.timestamp() + CLOCK_SKEW)
+        columns = list(zip(*self._rows, strict=True)) or [()] * 18
+        ids, self.titles, self.summaries, _, outlets, published, dated, self.bylines, languages = columns[:9]
+        numbers, events, storylines, typical, overtaken, plainness, importance, genres, positions = columns[9:]
+        self.plainness: Scores = np.array(plainness, dtype=float) * [not language for language in languages]
+        self.overtaken: Mask = np.array(overtaken, dtype=bool)
+        self.importance: Scores = np.array(importance, dtype=float)
+        self.storylines: Rows = np.unique(np.array(storylines, dtype=np.intp), return_inverse=True)[1]
         self.typical: Scores = np.array(typical, dtype=float)
         self.summarised: Mask = np.array(list(map(bool, self.summaries)), dtype=bool)
         self.row_of: dict[str, int] = dict(zip(ids, range(len(ids)), strict=True))
@@ -57,10 +63,12 @@ class StoryIndex:
             return self._db.execute(sql, parameters).fetchall()
 
     def story(self, row: int | np.intp) -> Story:
-        story_id, title, summary, link, outlet, published, dated, byline = self._rows[row][:8]
-        return Story(
-            story_id, title, summary, link, outlet, datetime.fromtimestamp(published, UTC), bool(dated), byline
-        )
+        story_id, title, summary, link, outlet, published, dated, byline, language = self._rows[row][:9]
+        when = datetime.fromtimestamp(published, UTC)
+        return Story(story_id, title, summary, link, outlet, when, bool(dated), byline, language)
+
+    def text(self, row: int) -> str:
+        return f"{self.titles[row]}. {self.summaries[row]}"
 
     def in_genre(self, genre: str) -> Mask:
         return np.isin(self._genres, [code for code, names in enumerate(self._genre_lists) if genre in names.split()])

@@ -79,3 +79,29 @@ def term(token: str) -> str:
 
 
 FUNCTION_TERMS = frozenset(Stemmer("english").stemWords([word.replace("'", "") for word in FUNCTION_WORDS]))
+
+
+@lru_cache(maxsize=5000)
+def content_terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text)) - FUNCTION_TERMS
+
+
+def proper_terms(text: str) -> frozenset[str]:
+    """Those of capitalised words that are no common words."""
+    return frozenset(term(token) for token in tokens(text) if token[0].isupper() and not is_common(token))
+
+
+def figures(text: str) -> frozenset[str]:
+    return frozenset(found for found in content_terms(text) if found.isdigit())
+
+
+def share_of(part: str, text: str) -> float:
+    """How much of the first the second says too."""
+    wanted = _openings(part)
+    return len(wanted & _openings(text)) / max(len(wanted), 1)
+
+
+@lru_cache(maxsize=2000)
+def _openings(text: str) -> frozenset[str]:
+    """The first letters of its terms, so that "Belarus" meets "Belarusian"."""
+    return frozenset(found[:5] for found in content_terms(text))

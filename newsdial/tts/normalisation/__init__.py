@@ -5,7 +5,7 @@ from pathlib import Path
 
 from newsdial.language import ONTOLOGY
 from newsdial.text import words
-from newsdial.tts.normalisation import abbreviations, capitals, dates, figures, marks
+from newsdial.tts.normalisation import abbreviations, capitals, dates, figures, homographs, marks
 from newsdial.tts.normalisation.pronunciations import Pronunciations
 
 FILE_NAME = "pronunciations.txt"
@@ -27,7 +27,7 @@ class Normaliser:
     def _spoken(self, text: str) -> str:
         """Words and plain punctuation: no digit, no symbol, and nothing that a voice engine would obey."""
         text = self._pronunciations.applied(marks.plain(text))
-        text = abbreviations.worded(marks.without_addresses(text))
+        text = abbreviations.worded(homographs.worded(marks.without_addresses(text)))
         if any(map(str.isdigit, text)):
             text = figures.worded(dates.worded(text))
         return marks.worded(capitals.worded(text))

@@ -61,6 +61,10 @@ worded = in_turn(
     (rf"(?:\b([Tt]he )|{_ALONE}){_DAY}(?:-{_DAY})? (?:of )?{_MONTH}(?!\.? \d\d?\b)(?:\.(?= [\da-z]))?", _day_first),
     (rf"\b{_MONTH}\.? {_DAY}(?:-{_DAY})?{_NO_AMOUNT}", lambda m: f"{_FULL_NAME[m[1]]} {_days(m[2], m[3])}"),
     (rf"\b{_MONTH}\.?(?= {_YEAR}\b)", lambda m: _FULL_NAME[m[1]]),
+    (
+        r"(?<![\d:])((?:[01]?\d|2[0-3]):[0-5]\d):[0-5]\d(?:Z\b)?(?![\d:]|\.\d)(?<!\b\d:\d\d:\d\d)",
+        r"\1",
+    ),  # not a race's time
     (r"(?<=\d[ap]m) ?- ?(?=\d)", " to "),
     (rf"{_ALONE}(?:{_CLOCK}-)?{_CLOCK}{_HALF_DAY}", _twelve_hours),
     (r"(?<=\d:\d\d)-(?=\d\d?:\d\d)", " to "),

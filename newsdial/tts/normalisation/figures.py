@@ -33,8 +33,10 @@ _LENGTH_BEFORE = re.compile(r"(?:(?:men's|depth of|height of|length of|distance 
 _RACES = {"100", "200", "400", "800", "1500", "1,500", "5000", "5,000", "10,000"}
 _UP_TO = r"(?:-| to (?=\W?[\d.]{1,6} [mbt]r?illion))"
 _PER = r"(?:hr?|hour|day|night|week|month|year|share|barrel|gallon|litre|tonne|m[lL]|kg|[kM]Wh)\b"
-_HELPLINE = r"(?:[1-9]11|999|112|101|988)\b(?![,.]\d)"
+_HELPLINE = r"(?:[1-9]11|999|112|101|988|000)\b(?![,.]\d)"
+_DIALLING = r"(?i:call(?:ed|ing)?|dial(?:led|ling)?|ring|rang|phone|text|or|(?:line|desk)(?: is)? (?:on|at)):? "
 _AFTER_LABEL = r"(?:(?<=[A-Z])|(?<=[A-Z]-)|(?<=Boeing )|(?<=[Ff]light )|(?<=Section )|(?<=Route )|(?<=Room ))"
+_DIALLED = rf"{_HELPLINE}|116 \d{{3}}\b|\d{{3}}-\d{{4}}\b"
 _COUNTED = r" (?:people|men|women|children|jobs|homes|workers|troops|soldiers|deaths|cases|miles|years|points|votes)\b"
 
 
@@ -108,6 +110,15 @@ def _telephone(match: Match) -> str:
     return ", ".join(digits(group, "oh") for group in re.findall(r"\d+", match[0]))
 
 
+def _dialled(match: Match) -> str:
+    """After "or", only if the sentence has already spoken of dialling."""
+    sentence = match.string[max(0, match.start() - 80) : match.start()].rpartition(". ")[2]
+    is_number = match[1] != "or " or re.search(rf"\b(?!or ){_DIALLING}", sentence)
+    return (
+        match[1] + _telephone(match) if is_number and not re.match(_COUNTED, match.string[match.end() :]) else match[0]
+    )
+
+
 def _spaced(words: str, match: Match) -> str:
     """Parts the words from any letters that the figures touched, as in "H5N1"."""
     before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
@@ -116,12 +127,14 @@ def _spaced(words: str, match: Match) -> str:
 
 worded = in_turn(
     (r"(?<![\w,.-])(?:(?:1-)?\(?\d{3}(?:\) |-)\d{3}-\d{4}|0\d{2,4} \d{3,4} ?\d{3,4})\b", _telephone),
-    (rf"(?:(?<=[Cc]all )|(?<=[Cc]alled )|(?<=[Dd]ial )){_HELPLINE}", _telephone),
+    (rf"\b({_DIALLING})({_DIALLED})", _dialled),
+    (r"(?<![\w,.-])\d{3}-0\d{3}\b", _telephone),
     (rf"\b{_HELPLINE}(?= (?:calls?|operator|dispatch(?:er)?|response|hotline|service)\b)", _telephone),
-    (r"(?<![^ (])-(?=[$£€]?\.?\d)", "minus "),
+    (r"(?<=[\dCF°])/(?=[-–]\d)", " to "),
+    (r"(?<![^ (])[-–](?=[$£€]?\.?\d)", "minus "),
     (r"(?<![^ (])\.(?=\d\d[ -]calib)", ""),
     (r"(?<![^ (])\.(?=\d)", "0."),
-    (rf"(?<=[\dgkmn])/(?={_PER})", " per "),
+    (rf"(?<=[\dgkmn])(?<!km)/(?={_PER})|(?<=km)/(?!h\b)(?={_PER})", " per "),
     (rf"({_CURRENCY}) ?({NUMBER})({_SCALE})?(?:{_UP_TO}(?:\1)?({NUMBER})({_SCALE})?(?!-))?", _money),
     (r"\b(\d)(?:'| ?ft) ?(1[01]|\d)(?:\"| ?ins?\b|\b)", r"\1 foot \2"),
     (r"(?<=\d) ?[x×] ?(?=\d)", " by "),

@@ -1,0 +1,40 @@
+"""Which of a report's sentences are worth saying: those that tell something, and that have not been said already."""
+
+import re
+from collections.abc import Iterator
+
+from newsdial.dialogue.nlg import full_stopped, summary
+from newsdial.dialogue.reply import Line
+from newsdial.dialogue.turn_context import TurnContext
+from newsdial.language import word_list
+from newsdial.news.events.tolls import is_overtaken
+from newsdial.news.search.terms import share_of
+from newsdial.news.stories import Story
+
+# Set by hand; benchmarks.storylines shows the effect.
+_SAME_FACT = 0.5  # the share of the shorter sentence's words that the other has too
+_KNOWN = 0.35  # the share of its own words
+_FEWEST_WORDS, _MOST_WORDS = 5, 45
+_TELLS_NOTHING = re.compile(rf"(?i)[?…:]\W*$|\.\.\W*$|•|^[^\"“]*\b(?:{'|'.join(word_list('prose.teasing'))})\b")
+
+
+def facts(ctx: TurnContext, story: Story) -> Iterator[Line]:
+    """The sentences of its summary, but for teasers and any with a toll that has since risen."""
+    latest = ctx.edition.coverage.latest_tolls(story)
+    for line in summary(story):
+        is_whole = _FEWEST_WORDS <= len(line.text.split()) <= _MOST_WORDS
+        if is_whole and not _TELLS_NOTHING.search(line.text.replace("’", "'")) and not is_overtaken(line.text, latest):
+            yield Line(full_stopped(line.text), story)
+
+
+def has_current_headline(ctx: TurnContext, story: Story) -> bool:
+    return not is_overtaken(story.title, ctx.edition.coverage.latest_tolls(story))
+
+
+def adds_to(sentence: str, told: str) -> bool:
+    """Whether most of it is new beside all that has been told of its story."""
+    return share_of(sentence, told) < _KNOWN and not repeats(sentence, told)
+
+
+def repeats(sentence: str, said: str) -> bool:
+    return max(share_of(sentence, said), share_of(said, sentence)) >= _SAME_FACT

@@ -1,0 +1,64 @@
+"""What kind of item a story is, and how much its subject matters: two linear models over its words and its vector.
+
+They are fitted to grammars/headlines/ by `python -m newsdial.lab.tuning appraiser`.
+"""
+
+import re
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from newsdial.language import word_set
+from newsdial.news.search.embeddings import Floats
+
+WEIGHTS = Path(__file__).with_name("appraiser.npz")
+_SIDE_SECTIONS = word_set("feeds.side_sections")
+_IN_A_SIDE_SECTION = -2.5  # log odds, set by hand: the made-up headlines have no links
+_TOKEN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|\d+|[?!:|.](?= |$)|(?<!\w)['\"](?=\w)")
+_LABEL = re.compile(r"([^\s:]+(?: [^\s:]+){0,3}): (.+)")
+_OPENING = 30  # tokens of a summary
+
+
+class Appraisal(NamedTuple):
+    plainness: float  # the chance that it is straight news, whose headline says what happened
+    importance: float  # from 0, for trivia, to 3, for what would lead a bulletin
+
+
+def features(title: str, summary: str) -> set[str]:
+    """A label, as in "Harbour strike: Ferries halted", is kept apart, so that what follows it reads as any headline."""
+    labelled = _LABEL.match(title)
+    label, headline, opening = map(_tokens, (*(labelled.groups() if labelled else ("", title)), summary))
+    found = {
+        *headline,
+        *(f"label {word}" for word in label),
+        *map(" ".join, pairwise(("^", *headline, "$"))),
+        *(f"~{word[-2:]}" for word in headline),
+    }
+    return found | {f"summary {word}" for word in opening[:_OPENING]} | {f"length {min(len(headline) // 3, 6)}", ""}
+
+
+def appraise(title: str, summary: str, link: str, vector: Floats | None) -> Appraisal:
+    index, weights = _model()
+    rows = [index[feature] for feature in features(title, summary) if feature in index]
+    if vector is None:
+        odds, importance = weights["words_alone"][rows].sum(axis=0)
+    else:
+        odds, importance = weights["words"][rows].sum(axis=0) + vector @ weights["meaning"]
+    odds += _IN_A_SIDE_SECTION * (not _SIDE_SECTIONS.isdisjoint(urlsplit(link).path.lower().split("/")[:-1]))
+    return Appraisal(float(1 / (1 + np.exp(-odds))), float(np.clip(importance, 0, 3)))
+
+
+def _tokens(text: str) -> list[str]:
+    found = _TOKEN.findall(re.sub("[‘’]", "'", re.sub("[“”]", '"', text.lower())))
+    return ["0" if token.isdigit() else token for token in found]
+
+
+@cache
+def _model() -> tuple[dict[str, int], dict[str, Floats]]:
+    with np.load(WEIGHTS) as saved:
+        index = {feature: row for row, feature in enumerate(saved["features"].tobytes().decode().split("\n"))}
+        return index, {name: saved[name].astype(np.float32) for name in ("words", "meaning", "words_alone")}
