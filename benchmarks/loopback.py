@@ -27,7 +27,7 @@ class Site(ThreadingHTTPServer):
     def address(self, path: str) -> str:
         return f"http://127.0.0.1:{self.server_port}{path}"
 
-    def put(self, path: str, page: "bytes | Page | Callable[[Visit], None]") -> str:
+    def put(self, path: str, page: bytes | Page | Callable[[Visit], None]) -> str:
         self.pages[path] = Page(page) if isinstance(page, bytes) else page
         return self.address(path)
 

@@ -55,7 +55,7 @@ def _in_memory(
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as original:
             original.backup(copy := _connect(":memory:"))
         return _up_to_date(copy, migrations)
-    except (sqlite3.Error, Problem):
+    except sqlite3.Error, Problem:
         return _up_to_date(_connect(":memory:"), migrations)
 
 
@@ -76,7 +76,7 @@ def _open(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
-    # From Python 3.12, two threads that share a cached statement garble it.
+    # Two threads that share a cached statement garble it.
     return sqlite3.connect(path, timeout=10, check_same_thread=False, cached_statements=0)
 
 

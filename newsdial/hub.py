@@ -13,6 +13,7 @@ from newsdial.errors import Problem
 from newsdial.language import phrase
 
 _WORTH_SHOWING = 2_000_000  # bytes
+_LONGEST_WAIT = 86_400  # seconds; mirrors ask for a timeout of years, which overflows in the HTTP library
 
 
 def download(repository: str, path: str, folder: Path, purpose: str, afresh: bool) -> Path:
@@ -20,12 +21,15 @@ def download(repository: str, path: str, folder: Path, purpose: str, afresh: boo
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
+    from huggingface_hub import constants
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
+    constants.HF_HUB_ETAG_TIMEOUT = timeout = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+    address = hub.hf_hub_url(repository, path, endpoint=endpoint)
     try:
         # With no network this fails at once, whereas the download would go on retrying for half a minute.
-        size = hub.get_hf_file_metadata(hub.hf_hub_url(repository, path, endpoint=endpoint), token=False).size or 0
+        size = hub.get_hf_file_metadata(address, token=False, timeout=timeout).size or 0
         if size > _WORTH_SHOWING:
             print(phrase("download.starting", purpose=purpose, megabytes=size / 1e6), file=sys.stderr)
         hub.hf_hub_download(

@@ -41,7 +41,7 @@ class Pretrained:
                 (self.folder / name).stat().st_size == size and (not thorough or _sha256(self.folder / name) == sha256)
                 for name, (size, sha256) in manifest.items()
             )
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return False
 
     def install(self, thorough: bool = False) -> Path:

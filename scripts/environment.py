@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -41,12 +42,17 @@ def _fingerprint() -> str:
     return hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
 
 
+def _has_this_python() -> bool:
+    """A system upgrade can take its Python away, and a new release of newsdial can need another."""
+    same = f"import sys; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
+    return program("python").exists() and subprocess.call([program("python"), "-c", same]) == 0
+
+
 def _create() -> None:
-    if program("python").exists() and program("pip").exists():
+    if _has_this_python() and program("pip").exists():
         return
     if not find_spec("ensurepip") and shutil.which("apt"):  # Debian leaves it out of Python
         install("apt", [f"python3.{sys.version_info.minor}-venv"])
-    # Without its Python, which a system upgrade can take away, nothing in the folder is of use.
-    afresh = [] if program("python").exists() else ["--clear"]
+    afresh = [] if _has_this_python() else ["--clear"]
     if not succeeds([sys.executable, "-m", "venv", *afresh, str(VENV)]):
         sys.exit(f"I could not make a Python environment in {VENV}. The cause is above.")

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-import new_python  # noqa: F401
+import right_python  # noqa: F401
 
 # isort: split
 import environment

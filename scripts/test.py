@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-import new_python  # noqa: F401
+import right_python  # noqa: F401
 
 # isort: split
 import environment

@@ -19,7 +19,7 @@ class Hearing:
     confidence: float
     runner_up: float
     truth: float  # the chance that the right reading was given, if it was not the top one
-    again: "Hearing | None" = None  # what came of repeating the request, if it went wrong
+    again: Hearing | None = None  # what came of repeating the request, if it went wrong
 
 
 def hearing(system: Newsdial, task: Task, voice: str, room: Room) -> Hearing | None:

@@ -87,7 +87,7 @@ def newsdial(model: Path) -> Iterator[Newsdial]:
 
 @dataclass
 class Piped:
-    process: "subprocess.Popen[str]"
+    process: subprocess.Popen[str]
     recording: Path
 
     def reset(self) -> None:

@@ -85,9 +85,8 @@ def main() -> None:
     ]
     print("Events, B-cubed precision and recall: {:.3f}, {:.3f}; pairwise: {:.3f}, {:.3f}".format(*scores(sums)))
     print(f"Of the editor's five main stories, in each day's briefing: {mains}")
-    print(
-        f"Catch-ups with a labelled start, latest and both: {[sum(end) for end in zip(*ends, strict=True)]}, {sum(map(all, ends))} of {len(ends)}"
-    )
+    counts = [*(sum(end) for end in zip(*ends, strict=True)), sum(map(all, ends))]
+    print(f"Of {len(ends)} catch-ups, with a labelled start, latest and both: {counts}")
     for name, outcomes in zip(("First result relevant", "Absent topics empty"), searched(args.week), strict=True):
         print(f"{name}: {sum(outcomes.values())} of {len(outcomes)}")
 

@@ -36,7 +36,7 @@ def virtual_room(echo_db: float) -> Iterator[Environment]:
 @contextmanager
 def running(
     command: Sequence[str | Path], room: Environment | None = None, stdout: int = subprocess.PIPE
-) -> Iterator["subprocess.Popen[bytes]"]:
+) -> Iterator[subprocess.Popen[bytes]]:
     with subprocess.Popen(command, env=room, stdin=subprocess.PIPE, stdout=stdout) as process:
         try:
             yield process
@@ -56,7 +56,7 @@ def speak(path: Path, room: Environment) -> None:
 class Loudspeaker:
     """What the room's loudspeaker is doing, heard from outside."""
 
-    def __init__(self, recorder: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, recorder: subprocess.Popen[bytes]) -> None:
         self.last_sound = 0.0  # by time.monotonic
         self.dropouts = 0  # of true silence, which only a starved sound card makes, as newsdial always plays a hiss
         self._recorder = recorder

@@ -75,4 +75,5 @@ def _mono(frames: Iterator[av.AudioFrame]) -> Iterator[Samples]:
     for _, part in groupby(frames, key=lambda frame: (frame.rate, frame.layout.name, frame.format.name)):
         resampler = av.AudioResampler("fltp", rate=_RATE)
         for frame in chain(part, [None]):  # None flushes it
-            yield from (resampled.to_ndarray().mean(axis=0) for resampled in resampler.resample(frame))
+            for resampled in resampler.resample(frame):
+                yield np.asarray(resampled.to_ndarray().mean(axis=0), np.float32)

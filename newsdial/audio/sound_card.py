@@ -96,7 +96,7 @@ class SoundCard:
     def _receive(self, seconds: float) -> object:
         try:
             return self._pipe.recv() if self._pipe.poll(seconds) else None
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return None
 
     def _keep_running(self) -> None:

@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _take_turn(line: str, chat: "Silent", transcript: Transcript) -> Reply:
+def _take_turn(line: str, chat: Silent, transcript: Transcript) -> Reply:
     if not sys.stdin.isatty():
         chat.finish()
         transcript.line(PROMPT + line.strip()[: inputs.LONGEST_LINE])
@@ -55,7 +55,7 @@ def _take_turn(line: str, chat: "Silent", transcript: Transcript) -> Reply:
     return turn.reply
 
 
-def _chat(conversation: "Conversation", speak: bool, stack: ExitStack) -> "Silent":
+def _chat(conversation: Conversation, speak: bool, stack: ExitStack) -> Silent:
     if speak:
         from newsdial.voice.output_only import OutputOnly
 
@@ -70,7 +70,7 @@ def _chat(conversation: "Conversation", speak: bool, stack: ExitStack) -> "Silen
 class Silent:
     """A reply that is only printed counts as heard to its end."""
 
-    def __init__(self, conversation: "Conversation") -> None:
+    def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
 
     def opening(self) -> Reply:
@@ -78,7 +78,7 @@ class Silent:
         self._conversation.played(reply, Progress(len(reply.lines)))
         return reply
 
-    def answer(self, recognition: Recognition) -> "Turn":
+    def answer(self, recognition: Recognition) -> Turn:
         return self._conversation.answer(recognition, self._explain_wait)
 
     def notices(self) -> list[str]:
@@ -98,7 +98,7 @@ class Silent:
 class Speaking(Silent):
     """A reply that is spoken counts as heard as far as it was played, so "carry on" goes on from there."""
 
-    def __init__(self, conversation: "Conversation", output: "OutputOnly") -> None:
+    def __init__(self, conversation: Conversation, output: OutputOnly) -> None:
         super().__init__(conversation)
         self._output = output
         self._playing: Reply | None = None
@@ -106,7 +106,7 @@ class Speaking(Silent):
     def opening(self) -> Reply:
         return self._say(self._conversation.opening())
 
-    def answer(self, recognition: Recognition) -> "Turn":
+    def answer(self, recognition: Recognition) -> Turn:
         self.hush()
         turn = self._conversation.take(recognition, self._explain_wait)
         self._say(turn.reply)

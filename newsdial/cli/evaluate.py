@@ -43,7 +43,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _as_text(result: "Evaluation") -> str:
+def _as_text(result: Evaluation) -> str:
     return (
         f"Pooled F: {result.scores.pooled_f}\nMean F: {result.scores.mean_f}\nICE: {result.scores.ice}\n"
         f"Acts right: {result.act_accuracy}\n"
@@ -51,7 +51,7 @@ def _as_text(result: "Evaluation") -> str:
     )
 
 
-def _as_json(result: "Evaluation") -> str:
+def _as_json(result: Evaluation) -> str:
     scores = result.scores
     estimates = {"f": scores.pooled_f, "mean_f": scores.mean_f, "ice": scores.ice, "acts": result.act_accuracy}
     return json.dumps(

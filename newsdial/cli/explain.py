@@ -28,7 +28,7 @@ _BAR = 12
 class Branch:
     concept: str
     words: str  # only a leaf has any
-    children: tuple["Branch", ...] = ()
+    children: tuple[Branch, ...] = ()
 
 
 def branches(parse: Sequence[Tagged], depth: int = 0) -> tuple[Branch, ...]:

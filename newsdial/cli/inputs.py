@@ -24,7 +24,7 @@ LONGEST_NBEST = 100
 _SCORED = re.compile(r"(.*\s)(\d?\.\d+)")
 
 
-def lines(stream: IO[AnyStr], longest: int) -> Iterator[AnyStr]:
+def lines[AnyStr: (bytes, str)](stream: IO[AnyStr], longest: int) -> Iterator[AnyStr]:
     """Lines as they arrive. One that is too long is cut just past the limit, and the rest is never held in memory."""
     while line := stream.readline(longest + 2):
         rest = line
@@ -65,19 +65,19 @@ class SoundInput:
     def __init__(self, model: Path | None, home: Path | None) -> None:
         self._model, self._home = model, home
 
-    def of_file(self, path: Path, conversation: "Conversation") -> Recognition:
+    def of_file(self, path: Path, conversation: Conversation) -> Recognition:
         from newsdial.asr.recogniser import LONGEST_UTTERANCE
         from newsdial.sound import Sound
 
         return self.of_sound(Sound.read(path, LONGEST_UTTERANCE), conversation)
 
-    def of_sound(self, sound: "Sound", conversation: "Conversation") -> Recognition:
+    def of_sound(self, sound: Sound, conversation: Conversation) -> Recognition:
         conversation.catch_up()
         self._recogniser = self._recogniser.adapted(conversation.news.edition)
         return self._recogniser.recognise(sound, conversation.context)
 
     @cached_property
-    def _recogniser(self) -> "NewsRecogniser":
+    def _recogniser(self) -> NewsRecogniser:
         from newsdial.conversation.news_recogniser import NewsRecogniser
 
         return NewsRecogniser.load(models.recogniser(self._model), self._home)

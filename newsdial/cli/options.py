@@ -76,7 +76,7 @@ def print_aside(text: str) -> None:
 
 
 @contextmanager
-def open_from(args: Namespace, announce: Callable[[str], object] = print_aside) -> Iterator["Conversation"]:
+def open_from(args: Namespace, announce: Callable[[str], object] = print_aside) -> Iterator[Conversation]:
     """With `args.or_sample`, a listener who has no news and can get none is given the sample edition."""
     with _open(args, args.sample, announce) as conversation:
         if args.sample or args.feed or not args.or_sample or _has_news(conversation):
@@ -87,7 +87,7 @@ def open_from(args: Namespace, announce: Callable[[str], object] = print_aside) 
         yield conversation
 
 
-def _has_news(conversation: "Conversation") -> bool:
+def _has_news(conversation: Conversation) -> bool:
     from newsdial.conversation.tasks import EMPTY_WAIT
 
     if not conversation.newsroom.edition.outlets:
@@ -97,7 +97,7 @@ def _has_news(conversation: "Conversation") -> bool:
     return bool(conversation.newsroom.edition.outlets)
 
 
-def _open(args: Namespace, sample: bool, announce: Callable[[str], object]) -> AbstractContextManager["Conversation"]:
+def _open(args: Namespace, sample: bool, announce: Callable[[str], object]) -> AbstractContextManager[Conversation]:
     from newsdial.conversation.conversation import Options, open_conversation
     from newsdial.slu.decoder import load_decoder
 

@@ -65,7 +65,7 @@ def _request(line: bytes) -> tuple[str, Any]:
     return kinds[0], request[kinds[0]]
 
 
-def _answer(request: tuple[str, Any], conversation: "Conversation", sound_input: inputs.SoundInput) -> "Turn":
+def _answer(request: tuple[str, Any], conversation: Conversation, sound_input: inputs.SoundInput) -> Turn:
     from newsdial.conversation.turn import Turn
 
     match request:

@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     return int(passed < len(args.files))
 
 
-def _passes(file: Path, runner: "ScriptRunner", args: Namespace) -> bool:
+def _passes(file: Path, runner: ScriptRunner, args: Namespace) -> bool:
     runner.transcript.line(f"Script {file}")
     try:
         with TemporaryDirectory(prefix="newsdial-script-", ignore_cleanup_errors=True) as scratch:

@@ -25,11 +25,11 @@ class Transcript:
         self._plain = args.plain
         self._typeset = self._out.isatty() and not args.plain
 
-    def user(self, turn: "Turn") -> None:
+    def user(self, turn: Turn) -> None:
         self.line(PROMPT + turn.slu.transcript)
         self.reasoning(turn)
 
-    def reasoning(self, turn: "Turn") -> None:
+    def reasoning(self, turn: Turn) -> None:
         if self._explains and self._plain:
             from newsdial.cli.explain import describe_plainly
 
@@ -39,7 +39,7 @@ class Transcript:
 
             draw(turn, self._out)
 
-    def reply(self, reply: "Reply") -> None:
+    def reply(self, reply: Reply) -> None:
         if reply.lines:
             self.line(reply.text + ("\n" if self._typeset else ""))
 

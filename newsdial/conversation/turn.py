@@ -20,7 +20,7 @@ class Turn:
     reply: Reply
     kind: UtteranceKind = UtteranceKind.REQUEST
     cues: AcousticCues | None = None
-    replaces: "Turn | None" = None  # the turn that it continues
+    replaces: Turn | None = None  # the turn that it continues
     planned_on: State = field(default_factory=State, repr=False)  # if that is no longer the state, it is planned again
     before: State = field(default_factory=State, repr=False)  # the same, less the turn that it replaces
     after: State = field(default_factory=State, repr=False)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 from newsdial.dialogue.belief import Belief, Evidence
 from newsdial.dialogue.effects import Effect, FetchArticle, Task, TaskResult
@@ -13,7 +13,6 @@ from newsdial.news.stories import Story
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, Context
 
-Member = TypeVar("Member")
 QuestionKind = Literal["yes_no", "choice", "spelling"]
 
 
@@ -65,7 +64,9 @@ class Change:
         return redo(now) == now
 
 
-def _reverted(now: tuple[Member, ...], before: tuple[Member, ...], after: tuple[Member, ...]) -> tuple[Member, ...]:
+def _reverted[Member](
+    now: tuple[Member, ...], before: tuple[Member, ...], after: tuple[Member, ...]
+) -> tuple[Member, ...]:
     added = set(after) - set(before)
     removed = (member for member in before if member not in after and member not in now)
     return (*(member for member in now if member not in added), *removed)
@@ -80,7 +81,7 @@ class Listing:
     page: range = range(0)  # the indexes last read out
     reached: int = 0  # how many have been given a number
     whole: bool = True  # nothing more was found than these
-    wider: "Listing | None" = None  # the list that this one narrows down
+    wider: Listing | None = None  # the list that this one narrows down
     topics: tuple[str, ...] = ()  # what every story in it is about
 
     @property

@@ -58,7 +58,7 @@ class Newsroom:
 
     @classmethod
     @contextmanager
-    def open(cls, home: Path, feeds: Sequence[str], sample: bool, now: Callable[[], datetime]) -> Iterator["Newsroom"]:
+    def open(cls, home: Path, feeds: Sequence[str], sample: bool, now: Callable[[], datetime]) -> Iterator[Newsroom]:
         """With no feeds named and no sample, it serves the subscriptions."""
         with ExitStack() as stack:
             yield cls(home, feeds, sample, now, stack)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple, fields
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from newsdial.database import erase_deleted, is_damage, open_store, replace_damaged
 from newsdial.language import phrase
@@ -82,8 +82,6 @@ MOST_STORIES = 10_000
 _HEALTH = [column.name for column in fields(Health)]
 _LISTED = "SELECT story FROM listings WHERE position IS NOT NULL"
 
-Result = TypeVar("Result")
-
 
 def believable(published: datetime | None, now: datetime) -> bool:
     """Feeds get time zones wrong by hours, but not by more."""
@@ -116,7 +114,7 @@ class NewsStore:
         """A connection for an edition, which may be in use for longer than the store is."""
         return sqlite3.connect(self.file, check_same_thread=False, factory=_SelfClosing) if self.file else self.db
 
-    def in_memory(self) -> "NewsStore":
+    def in_memory(self) -> NewsStore:
         memory = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0, factory=_SelfClosing)
         with self._lock:
             self.db.rollback()
@@ -273,7 +271,7 @@ class RecoveringStore:
     def close(self) -> None:
         self.store.close()
 
-    def with_recovery(self, work: Callable[[NewsStore], Result]) -> Result:
+    def with_recovery[Result](self, work: Callable[[NewsStore], Result]) -> Result:
         """If the store fails under the work, it is done again on the next best."""
         try:
             return work(self.store)

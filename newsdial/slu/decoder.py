@@ -35,7 +35,7 @@ _WHOLE_AFTER = frozenset({"going", "it", "that", "this"})
 _BARE = ("LISTNEWS.bare", "NONE.talk", "NONE.noise", "NONE.remark")
 
 
-def load_decoder(home: Path | None, announce: Callable[[str], object] = print) -> "LatticeDecoder":
+def load_decoder(home: Path | None, announce: Callable[[str], object] = print) -> LatticeDecoder:
     threading.Thread(target=load_transformer_tagger, name="load-tagger").start()
     trained = load(home, announce)
     values = LexicalClasses(class_names(home), trained.classifier.index)

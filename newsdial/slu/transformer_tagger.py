@@ -15,7 +15,7 @@ from newsdial.slu.network import Weights, softmax
 FRAMES = 2  # the first of the frames' scores, after OPENS and IN_VALUE
 _MOST_PIECES = 4  # of a word, so that a hundred words fit the model
 _LOADING = threading.Lock()
-_loaded: list["TransformerTagger"] = []  # it is asked for on every path, and looking at its files is slow
+_loaded: list[TransformerTagger] = []  # it is asked for on every path, and looking at its files is slow
 
 
 class TransformerTagger:

@@ -20,10 +20,10 @@ _SLOWING = 3  # the time that a voice adds at the end of a clause, in characters
 
 
 class Voice(Protocol):
-    def say(self, words: str, words_per_minute: int) -> "Sound":
+    def say(self, words: str, words_per_minute: int) -> Sound:
         """Speaks a piece of worded text at that rate. Raises Problem if it cannot."""
 
-    def spell(self, letter: str) -> "Sound":
+    def spell(self, letter: str) -> Sound:
         """Speaks the name of one letter or digit, as clearly as it can."""
 
     def close(self) -> None: ...

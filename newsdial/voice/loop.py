@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from newsdial.audio.devices import DevicesOpened
 from newsdial.audio.frames import FRAME_SECONDS, Frame, audible
@@ -33,8 +33,6 @@ from newsdial.voice.rendering import ReplyRenderer
 from newsdial.voice.turn_taking import Floor, FloorState
 from newsdial.voice.utterance import HISTORY
 from newsdial.voice.workers import Inbox, Worker, ignore
-
-Result = TypeVar("Result")
 
 _DEAD_MICROPHONE = 10.0  # seconds of digital silence from the start; any real one has some noise
 _ONE_BIT = 2**-15
@@ -225,7 +223,9 @@ class Loop:
             self._player.rehearse(self._renderer(), turn.reply)
         self.handle(e.SpeculationResult(number, turn.kind, turn.completeness))
 
-    def _answer(self, number: int, job: Callable[[], Result], to_play: Callable[[Result], Reply | None]) -> None:
+    def _answer[Result](
+        self, number: int, job: Callable[[], Result], to_play: Callable[[Result], Reply | None]
+    ) -> None:
         """Whatever becomes of the job, the floor gets an answer."""
 
         def answered(outcome: tuple[Result, e.Waiting]) -> None:
@@ -248,10 +248,10 @@ class Loop:
             self._show(show, reply)
         return reply
 
-    def _show(self, show: Callable[[Result], None], what: Result) -> None:
+    def _show[Result](self, show: Callable[[Result], None], what: Result) -> None:
         self._displaying.run(partial(show, what), None, _reraise)
 
-    def _think(self, job: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
+    def _think[Result](self, job: Callable[[], Result], then: Callable[[Result], object] | None = None) -> None:
         """For a job that nobody waits for."""
         self._dialogue.run(job, then, self._mention)
 

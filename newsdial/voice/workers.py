@@ -4,9 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import TypeVar
 
-Result = TypeVar("Result")
 Inbox = SimpleQueue[Callable[[], object]]  # any thread may put a call here, and the loop's thread makes it
 
 
@@ -17,7 +15,7 @@ class Worker:
     executor: Executor
     inbox: Inbox
 
-    def run(
+    def run[Result](
         self,
         job: Callable[[], Result],
         then: Callable[[Result], object] | None,

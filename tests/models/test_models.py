@@ -62,6 +62,12 @@ def test_first_use_downloads_with_bare_lines_of_progress(hub, capsys):
     assert err.endswith("100 percent.\n") and "\r" not in err
 
 
+def test_a_timeout_of_years_does_not_stop_a_download(hub, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    models.RECOGNISER.install()
+    assert models.RECOGNISER.is_whole()
+
+
 def test_a_terminal_gets_a_bar(hub, capsys, monkeypatch):
     monkeypatch.delenv("NEWSDIAL_PLAIN", raising=False)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

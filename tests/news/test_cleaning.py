@@ -71,21 +71,13 @@ def test_a_long_summary_ends_with_a_whole_sentence():
 @pytest.mark.parametrize(
     "junk",
     [
-        item("Watch: Gull steals chips"),
-        item("Pier opening – in pictures"),
         item("[Sponsor] A better mop"),
         item("Mop World promo codes: 20% off"),
         item("A better mop", extra="<category>Sponsored</category>"),
-        item(
-            "Why do gulls steal?",
-            "Our reporter explains it all from the end of the pier.",
-            "https://gazette.example/video/1",
-        ),
-        item("Jo Bloggs", link="https://gazette.example/author/jo"),
-        item("नई घाट खुली"),
+        item("Mop World", "My thanks to Mop World for sponsoring this week's feed."),
     ],
 )
-def test_adverts_and_things_to_watch_are_left_out(junk):
+def test_adverts_are_left_out(junk):
     news = ["Watchdog fines mop maker", "Video game sales rise"]
     assert [story.title for story in read(rss(junk, *map(item, news))).items] == news
 

@@ -4,7 +4,7 @@ from tests.news.made_up import item, read, rss
 
 
 def ids(*items):
-    return [story.id for story in read(rss(*items)).items]
+    return [story.page for story in read(rss(*items)).items]
 
 
 def test_one_link_under_two_guids_is_heard_once():

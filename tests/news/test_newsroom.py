@@ -59,19 +59,20 @@ def test_a_run_with_nothing_to_read_is_refused(tmp_path, name, cause):
         pass
 
 
-def test_items_no_longer_in_the_files_do_not_linger(tmp_path, folder):
+def test_a_file_takes_its_stories_with_it_but_one_that_changes_keeps_its_earlier_news(tmp_path, folder):
     (folder / "tern.xml").write_bytes(rss(item("Bees swarm")))
     with opened(tmp_path, folder) as newsroom:
         assert len(titles(newsroom)) == 3
     (folder / "tern.xml").unlink()
     (folder / "gull.xml").write_bytes(rss(item("Library shuts")))
     with opened(tmp_path, folder) as newsroom:
-        assert titles(newsroom) == ["Library shuts"]
+        assert sorted(titles(newsroom)) == ["Ferry returns", "Library shuts"]
 
 
 def test_the_stores_of_past_runs_do_not_pile_up(tmp_path, folder):
-    for day in range(8):
-        with opened(tmp_path, folder, now=NOW + timedelta(days=day)):
+    for number in range(8):
+        (feed := folder / f"{number}.xml").write_bytes(rss(item("Bees swarm")))
+        with opened(tmp_path, feed):
             pass
     assert len(list(tmp_path.glob("runs/*.sqlite"))) == 5
 

@@ -35,7 +35,8 @@ def test_the_environment_is_renewed_only_for_a_change_or_a_new_extra(commands, t
         assert environment.prepare(extras)
     (tmp_path / "pyproject.toml").write_text("changed")
     environment.prepare({"neural"})
-    assert [command[-1].removeprefix(str(tmp_path)) for command in commands] == ["[neural]", "[dev,neural]", "[neural]"]
+    installs = [command for command in commands if "install" in command]
+    assert [command[-1].removeprefix(str(tmp_path)) for command in installs] == ["[neural]", "[dev,neural]", "[neural]"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs packages")
@@ -49,7 +50,8 @@ def test_sudo_needs_a_yes_from_a_terminal(commands, monkeypatch, capsys, stdin, 
     assert ("To do it yourself" in capsys.readouterr().err) == (not runs)
 
 
-def test_an_old_python_is_told_what_to_install():
-    code = "import sys; sys.version_info = (3, 9); import new_python"
+@pytest.mark.parametrize("version", [(3, 9), (3, 15)])
+def test_another_python_is_told_what_to_install(version):
+    code = f"import sys; sys.version_info = {version}; import right_python"
     done = subprocess.run([sys.executable, "-c", code], cwd=SCRIPTS, env={"PATH": ""}, capture_output=True, text=True)
-    assert done.returncode == 1 and done.stderr.startswith("newsdial needs Python 3.11")
+    assert done.returncode == 1 and done.stderr.startswith("newsdial needs Python 3.14")

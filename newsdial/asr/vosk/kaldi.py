@@ -104,7 +104,7 @@ class _GainControl:
         samples = np.clip(np.nan_to_num(samples), -1, 1)
         self._peak = max(self._peak, float(np.abs(samples).max(initial=0)))
         dither = self._chance.integers(-1, 2, len(samples))  # digital silence has no logarithm
-        return (samples * (32767 * _LEVEL / self._peak) + dither).astype(np.int16)
+        return np.asarray(samples * (32767 * _LEVEL / self._peak) + dither, np.int16)
 
 
 class KaldiDecoder:

@@ -139,7 +139,7 @@ def _written(ctx: TurnContext, items: Sequence[_Item], room: float, main: int) -
 
 
 def _in_brief(ctx: TurnContext, story: Story, said: Sequence[str]) -> Iterator[Lines]:
-    """Ways to tell it, longest first: with what the summary adds, or by the summary if that says all the headline does."""
+    """Ways to tell it, longest first. A summary that says all that the headline does takes its place."""
     first, source = headline(story), credit(story, ctx.now)
     if any(repeats(first.text, other) for other in said):
         return

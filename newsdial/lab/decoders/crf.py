@@ -23,7 +23,7 @@ _WIDEST = 3  # further off, a word counts only for having come before
 class _CrfTrainer(pycrfsuite.Trainer):  # type: ignore[misc]
     """Shows CRFsuite's iterations as progress."""
 
-    def __init__(self, progress: "tqdm[None]") -> None:
+    def __init__(self, progress: tqdm[None]) -> None:
         super().__init__(params=_SETTINGS)
         self._progress = progress
 

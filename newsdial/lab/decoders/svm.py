@@ -6,7 +6,6 @@ never saw can be found. Acts, and common values that were misheard, have SVMs of
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 from scipy.special import expit, log_expit, softmax
@@ -21,7 +20,6 @@ from newsdial.lab.ontology import Network
 from newsdial.slu.hvs.lexicon import Span
 from newsdial.slu.hvs.model import Floats
 
-Label = TypeVar("Label", bound=Hashable)
 _FOLDS = 3
 # Set by hand; benchmarks.decoders shows the effect.
 _COST = 0.1
@@ -29,7 +27,7 @@ _COMMON = 20  # a value needs so many examples to have an SVM of its own
 _FAINT = 0.002
 
 
-class OneVersusRest(Generic[Label]):
+class OneVersusRest[Label: Hashable]:
     """Each score goes through a sigmoid that was fitted on held-out folds. That is linear too, so it is folded in."""
 
     def __init__(self, cases: Sequence[Features], truths: Sequence[Collection[Label]]) -> None:

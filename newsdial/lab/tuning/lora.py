@@ -89,7 +89,7 @@ def _batches(cases: Sequence[Case]) -> Iterator[tuple[NDArray[Any], ...]]:
     width = max(len(case.tokens) for case in cases)
     rows: list[list[Case]] = []
     room: list[int] = []
-    for case in (cases[number] for number in np.random.default_rng(0).permutation(len(cases))):
+    for case in (cases[number] for number in np.random.default_rng(0).permutation(len(cases)).tolist()):
         at = next((at for at in range(max(len(rows) - 30, 0), len(rows)) if room[at] >= len(case.tokens)), len(rows))
         if at == len(rows):
             rows.append([])

@@ -27,7 +27,7 @@ _SIDE_PIECE = 0.3  # what is left of an event's worth if it has no plain report
 # Set by hand. Each scales down a report's claim to lead its event.
 _NO_SUMMARY, _STATE_RUN, _OVERTAKEN = 0.7, 0.3, 0.1
 # Each story already listed from an outlet or a storyline scales down its next one by these.
-_CROWDING, _REDUNDANCY = 0.85, 0.45
+_CROWDING, _REDUNDANCY = 0.8, 0.45
 _FIRST_PLACES, _MOST_OF_THOSE = 6, 2
 # On the scale of relevance. Among stories that are squarely about a topic, big and plain news comes first.
 _WORTH_WEIGHT, _PLAIN_WEIGHT, _OLD_TOLL, _AS_RELEVANT = 0.5, 0.1, 0.2, 0.12
@@ -104,7 +104,7 @@ def one_of_each_event(index: StoryIndex, chosen: Mask, score: Scores, claim: Sco
     leads = rows[np.sort(np.unique(index.events[rows], return_index=True)[1])]
     best = np.full(len(index), -np.inf)
     np.maximum.at(best, index.events[rows], score[rows])
-    return leads[np.argsort(-best[index.events[leads]], kind="stable")]
+    return np.asarray(leads[np.argsort(-best[index.events[leads]], kind="stable")])
 
 
 def on_a_topic(index: StoryIndex, now: datetime, found: Relevance, is_new: Mask, worth: Scores, claim: Scores) -> Rows:

@@ -38,11 +38,11 @@ class Reports:
         self.days = [seconds / 86_400 for seconds in published]
         self.waiting = [row for row, is_grouped in enumerate(grouped) if not is_grouped]
         self.vectors, self.embedded = unpacked(vectors), [bool(vector) for vector in vectors]
-        self.appraisals = list(map(Appraisal, *columns[12:]))
+        self.appraisals = list(map(Appraisal, *columns[12:], strict=True))
         for row in self.waiting:
             vector = self.vectors[row] if self.embedded[row] else None
             self.appraisals[row] = appraise(self._titles[row], self._summaries[row], self._links[row], vector)
-        self.words = _tf_idf(list(map(_counts, title_terms, summary_terms)))
+        self.words = _tf_idf(list(map(_counts, title_terms, summary_terms, strict=True)))
         postings = defaultdict(list)
         for row, weights in enumerate(self.words):
             for stem, weight in weights.items():
@@ -54,8 +54,8 @@ class Reports:
         return f"{self._titles[row]}. {self._summaries[row]}"
 
     def share_a_template(self, one: int, other: int) -> bool:
-        """Whether one outlet has filled in a headline with two names, as a feed of fires does, or reused a summary."""
-        if self.outlets[one] != self.outlets[other]:
+        """Whether they are one headline filled in with two names, as in a feed of fires, or one summary reused."""
+        if self.outlets[one] != self.outlets[other] and not self.names(one).isdisjoint(self.names(other)):
             return False
         first, second = (set(tokens(self._titles[row])) - FUNCTION_WORDS for row in (one, other))
         if self._summaries[one] and self._summaries[one] == self._summaries[other] and first.isdisjoint(second):

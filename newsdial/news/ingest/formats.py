@@ -103,7 +103,10 @@ def _syndicated(data: bytes, content_type: str) -> Document:
     read = partial(feedparser.parse, sanitize_html=False, resolve_relative_uris=False)
     try:
         parsed = read(io.BytesIO(data.lstrip()), response_headers=headers)
-        if isinstance(parsed.get("bozo_exception"), feedparser.CharacterEncodingOverride):
+        if (
+            isinstance(parsed.get("bozo_exception"), feedparser.CharacterEncodingOverride)
+            and "utf" not in parsed.encoding
+        ):
             # One stray byte would have it guess at another encoding for the whole feed.
             mended = ftfy.fix_encoding(data.lstrip().decode("sloppy-windows-1252")).encode()
             parsed = read(io.BytesIO(mended), response_headers={"content-type": "application/xml; charset=utf-8"})
@@ -154,7 +157,7 @@ def _date(text: str) -> datetime | None:
     try:
         moment = _written_date(f"{rest} {_ZONES.get(zone, zone)}".strip())
         return moment and (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

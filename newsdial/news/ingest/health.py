@@ -40,10 +40,10 @@ class Health:
             return PurePath(self.address).name
         return self.outlet or links.site(self.address) + links.page(self.address).partition("&")[0]
 
-    def succeeded(self, now: float) -> "Health":
+    def succeeded(self, now: float) -> Health:
         return replace(self, tried=now, fetched=now, not_before=0, failures=0, fault="")
 
-    def failed(self, fault: str, now: float, retry_after: float = 0) -> "Health":
+    def failed(self, fault: str, now: float, retry_after: float = 0) -> Health:
         not_before = now + min(retry_after, DAY) if retry_after else 0
         return replace(self, tried=now, not_before=not_before, failures=self.failures + 1, fault=fault, moved="")
 

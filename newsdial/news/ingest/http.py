@@ -163,7 +163,7 @@ async def _get(url: httpx.URL, request: Request, read_body: _BodyReader) -> tupl
         for target in earlier:
             try:
                 return await _exchange(client, target, url, request, read_body)
-            except (httpx.ConnectError, httpx.ConnectTimeout):
+            except httpx.ConnectError, httpx.ConnectTimeout:
                 continue
         return await _exchange(client, last, url, request, read_body)
 

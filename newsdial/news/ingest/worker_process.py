@@ -13,12 +13,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from newsdial.errors import Problem
 from newsdial.language import phrase
-
-Result = TypeVar("Result")
 
 
 class WorkerProcess:
@@ -30,7 +28,7 @@ class WorkerProcess:
         self._starting = threading.Lock()
         self._closed = False
 
-    def run(
+    def run[Result](
         self, job: Callable[..., Iterator[Result]], *arguments: object, seconds: float = threading.TIMEOUT_MAX
     ) -> Iterator[Result]:
         """Yields what the job yields, and raises what it raises. After `seconds` the job is killed."""
@@ -107,7 +105,7 @@ def _serve() -> None:
             _send(results, ("raise", error))
 
 
-def _receive(orders: IO[bytes], jobs: "queue.SimpleQueue[Any]") -> None:
+def _receive(orders: IO[bytes], jobs: queue.SimpleQueue[Any]) -> None:
     try:
         while True:
             jobs.put(pickle.load(orders))

@@ -23,7 +23,7 @@ def like(index: StoryIndex, scorer: RelevanceScorer, row: int) -> Rows:
     cosines = embeddings.likeness([row]) * (np.abs(index.published - index.published[row]) < _WITHIN_DAYS * 86_400)
     is_akin = (cosines >= _MUCH_ALIKE) & (kinship(scorer, index.story(row).title) >= _AKIN)
     rows = np.flatnonzero(((cosines >= _SAME_STORY) | is_akin) & (np.arange(len(index)) != row))
-    return rows[np.argsort(-cosines[rows], kind="stable")]
+    return np.asarray(rows[np.argsort(-cosines[rows], kind="stable")])
 
 
 def kinship(scorer: RelevanceScorer, title: str) -> Scores:

@@ -33,11 +33,11 @@ class Reference:
 
 @dataclass(frozen=True)
 class Template:
-    options: tuple[tuple["Part", ...], ...]
+    options: tuple[tuple[Part, ...], ...]
     weights: tuple[int, ...]  # cumulative
     concept: str = ""
 
-    def pick(self, random: Random) -> tuple["Part", ...]:
+    def pick(self, random: Random) -> tuple[Part, ...]:
         return self.options[bisect(self.weights, random.random() * self.weights[-1])]
 
     def words(self) -> Iterator[str]:
@@ -47,7 +47,7 @@ class Template:
             else:
                 yield from part.example if isinstance(part, Reference) else (part,)
 
-    def __or__(self, other: "Template") -> "Template":
+    def __or__(self, other: Template) -> Template:
         return Template(self.options + other.options, self.weights + tuple(self.weights[-1] + w for w in other.weights))
 
 

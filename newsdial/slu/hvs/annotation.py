@@ -15,14 +15,14 @@ Stack = tuple[str, ...]  # a vector state, root first
 @dataclass(frozen=True)
 class Concept:
     name: str
-    children: tuple["Concept", ...] = ()
+    children: tuple[Concept, ...] = ()
     value: tuple[str, ...] = ()  # only a lexical class has one
 
     def __str__(self) -> str:
         inside = " ".join(self.value or map(str, self.children))
         return f"{self.name}({inside})" if inside else self.name
 
-    def flatten(self, below: Stack = ()) -> Iterator[tuple[Stack, "Concept"]]:
+    def flatten(self, below: Stack = ()) -> Iterator[tuple[Stack, Concept]]:
         """Each concept of the tree, with the stack that it is the top of."""
         stack = (*below, self.name)
         if len(stack) > MAX_DEPTH:

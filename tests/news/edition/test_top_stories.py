@@ -2,9 +2,12 @@ import subprocess
 import sys
 from datetime import timedelta
 
+import pytest
+
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 from tests.news.made_up import NOW
 
+TOWNS = ["Boise", "Dundee", "Fargo", "Hobart", "Swindon"]
 SUBJECTS = ["otters", "pianos", "bridges", "comets", "lemons", "castles", "violins", "rockets", "cheeses", "glaciers"]
 
 
@@ -29,8 +32,15 @@ def test_the_most_widely_covered_event_leads(day):
     assert day.ids()[0] in ("ferry", "ferry-2")
 
 
-def test_a_publishers_order_is_kept():
-    assert Newsstand([Report(word, word, hours=2 - n / 10) for n, word in enumerate(SUBJECTS)]).ids() == SUBJECTS
+@pytest.mark.parametrize("towns", [TOWNS, TOWNS[::-1]])
+def test_among_like_stories_a_publishers_order_is_kept(towns):
+    fires = [Report(town, f"Fire closes school in {town}", hours=2 - n / 10) for n, town in enumerate(towns)]
+    assert Newsstand(fires).ids() == towns
+
+
+def test_plain_news_that_matters_comes_before_a_publishers_trivia():
+    tips = Report("tips", "Ten ways to make the most of your slow cooker")
+    assert Newsstand([tips, Report("quake", "Earthquake kills 40 in Peru")]).ids() == ["quake", "tips"]
 
 
 def test_a_prolific_feed_does_not_flood_the_list():
