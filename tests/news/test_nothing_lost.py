@@ -64,7 +64,11 @@ def test_what_only_looks_like_junk_is_found_when_asked_for(tmp_path, doubtful, t
 
 @pytest.mark.parametrize(
     ("title", "language"),
-    [pytest.param("नई घाट खुली", "Hindi", marks=pytest.mark.xfail(strict=True, reason="three words pass for Nepali")), ("सरकार ने कहा है कि नया पुल अगले महीने खुलेगा", "Hindi"), ("El ayuntamiento aprueba las obras del nuevo puerto para el verano", "Spanish")],
+    [
+        pytest.param("नई घाट खुली", "Hindi", marks=pytest.mark.xfail(strict=True, reason="three words pass for Nepali")),
+        ("सरकार ने कहा है कि नया पुल अगले महीने खुलेगा", "Hindi"),
+        ("El ayuntamiento aprueba las obras del nuevo puerto para el verano", "Spanish"),
+    ],
 )
 def test_a_story_in_another_language_is_kept_and_marked(title, language):
     assert read(rss(item(title))).items[0].language == language

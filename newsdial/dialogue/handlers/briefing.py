@@ -1,6 +1,6 @@
 """A briefing: the main stories in a line each, the followed topics, and then the news that matters and is new."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import chain, islice
@@ -27,10 +27,10 @@ _CLOSE_ENOUGH = 3.0  # seconds
 # Set by hand on the tuning week of benchmarks.storylines.
 _MAIN, _PER_TOPIC = 3, 2  # stories
 _MAIN_SENTENCES = (3, 2, 2)
-_PLAIN = 0.6
+_PLAIN = 0.75
 _RETOLD = 0.5  # the share of a headline's words
 _SAME_DAY = timedelta(hours=14)
-_MATTERS, _BELOW_THE_BEST = 2.3, 0.4  # in `_weight`; the second is for feeds or sections that have nothing weighty
+_MATTERS, _BELOW_THE_BEST = 2.6, 0.5  # in `_weight`; the second is for feeds or sections that have nothing weighty
 _PER_OUTLET = 0.4
 _LEAST_WORTH = 0.12  # of the day's best, in a briefing of the usual length
 
@@ -95,13 +95,13 @@ def _running_order(
         for topic, stories in topics.items()
         for story in islice((s for s in ctx.edition.current(stories, heard) if _is_fit(ctx, s, plain)), _PER_TOPIC)
     )
-    worthy = (
-        _Item(story)
+    leads = (
+        next((report for report in _unheard_reports(ctx, story, heard) if _is_fit(ctx, report, plain)), None)
         for story in fresh
-        if _weight(standing(story)) >= matters and standing(story).worth >= least_worth and _is_fit(ctx, story, plain)
+        if _weight(standing(story)) >= matters and standing(story).worth >= least_worth
     )
     items: dict[object, _Item] = {}
-    for item in (*followed, *worthy):
+    for item in (*followed, *(_Item(lead) for lead in leads if lead)):
         is_apart = item.topic or not is_general  # a briefing on one subject may be all one storyline
         is_told = any(repeats(item.story.title, other.story.title) for other in items.values())
         if not is_told and not item.story.language:
@@ -109,9 +109,15 @@ def _running_order(
     return list(items.values())
 
 
+def _unheard_reports(ctx: TurnContext, story: Story, heard: Mapping[str, str]) -> Iterator[Story]:
+    """An event's newest report may be a column, and then an earlier one can tell it."""
+    yield story
+    yield from ctx.edition.current(ctx.edition.coverage.event(story), heard)
+
+
 def _weight(standing: Standing) -> float:
     """One outlet's story must matter more than one that several carry."""
-    return standing.importance + _PER_OUTLET * min(standing.outlets - 1, 2)
+    return standing.importance + _PER_OUTLET * min(standing.outlets - 1, 2) + standing.worth
 
 
 def _written(ctx: TurnContext, items: Sequence[_Item], room: float, main: int) -> tuple[Lines, float]:
@@ -169,11 +175,15 @@ def _more_on(ctx: TurnContext, story: Story, said: list[str], place: int) -> Ite
 def _additions(ctx: TurnContext, story: Story, said: list[str]) -> Iterator[Line]:
     """From its own summary, from the first sentences of its event's other reports, and from the day's related news."""
     coverage, told = ctx.edition.coverage, story.title
-    event = coverage.event(story)
+    event, name = coverage.event(story), ctx.edition.name_for(story)
     same_day = (other for other in coverage.storyline(story) if abs(other.published - story.published) < _SAME_DAY)
     fit = [other for other in same_day if _is_fit(ctx, other, _PLAIN) and other.id not in ctx.state.heard]
     reported = (line for other in fit if other in event for line in islice(facts(ctx, other), 1))
-    related = (replace(headline(other), opens="") for other in fit if other not in event)
+    related = (
+        replace(headline(other), opens="")
+        for other in fit
+        if other not in event and any(each.value == name for each in ctx.edition.names_in(other.title))
+    )
     for line in chain(facts(ctx, story), reported, related):
         if adds_to(line.text, told) and not any(repeats(line.text, other) for other in said):
             told += f" {line.text}"

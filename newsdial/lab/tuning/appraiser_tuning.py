@@ -14,7 +14,7 @@ from newsdial.language import GRAMMARS
 from newsdial.news.events.appraisal import features
 
 # The best of a few, tried on benchmarks.storylines. A vector has unit length, so it is scaled to weigh with the words.
-_VECTOR_SCALE, _INVERSE_PENALTY, _RIDGE = 4.0, 0.3, 60.0
+_VECTOR_SCALE, _PENALTY, _RIDGE = 4.0, 3.0, 60.0
 _LEAST_COUNT = 3
 
 
@@ -43,7 +43,7 @@ def tune(rows: list[list[str]]) -> dict[str, NDArray[Any]]:
 
 def _fitted(inputs: Any, rows: list[list[str]]) -> NDArray[np.float16]:
     """[feature, plainness or importance]  One feature is in every row, and stands for the intercept."""
-    plainness = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+    plainness = LogisticRegression(alpha=_PENALTY, fit_intercept=False, max_iter=1000)
     plainness.fit(inputs, [row[0] == "report" for row in rows])
     importance = Ridge(_RIDGE, fit_intercept=False).fit(inputs, [int(row[1]) for row in rows])
     return np.stack([plainness.coef_[0], importance.coef_], axis=1).astype(np.float16)

@@ -12,14 +12,15 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from newsdial.language import word_set
+from newsdial.language import word_list, word_set
 from newsdial.news.search.embeddings import Floats
 
 WEIGHTS = Path(__file__).with_name("appraiser.npz")
 _SIDE_SECTIONS = word_set("feeds.side_sections")
-_IN_A_SIDE_SECTION = -2.5  # log odds, set by hand: the made-up headlines have no links
+# Log odds, set by hand: these signs are surer than a model of a few thousand headlines can learn.
+_IN_A_SIDE_SECTION, _SIDE_LABELLED = -2.5, -5
 _TOKEN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|\d+|[?!:|.](?= |$)|(?<!\w)['\"](?=\w)")
-_LABEL = re.compile(r"([^\s:]+(?: [^\s:]+){0,3}): (.+)")
+_SIDE_LABEL = re.compile(rf"(?i)(?:^[^:]{{0,30}}\b|\|\s)(?:{'|'.join(word_list('feeds.side_labels'))})\s*(?::|$)")
 _OPENING = 30  # tokens of a summary
 
 
@@ -29,15 +30,8 @@ class Appraisal(NamedTuple):
 
 
 def features(title: str, summary: str) -> set[str]:
-    """A label, as in "Harbour strike: Ferries halted", is kept apart, so that what follows it reads as any headline."""
-    labelled = _LABEL.match(title)
-    label, headline, opening = map(_tokens, (*(labelled.groups() if labelled else ("", title)), summary))
-    found = {
-        *headline,
-        *(f"label {word}" for word in label),
-        *map(" ".join, pairwise(("^", *headline, "$"))),
-        *(f"~{word[-2:]}" for word in headline),
-    }
+    headline, opening = _tokens(title), _tokens(summary)
+    found = {*headline, *map(" ".join, pairwise(("^", *headline, "$"))), *(f"~{word[-2:]}" for word in headline)}
     return found | {f"summary {word}" for word in opening[:_OPENING]} | {f"length {min(len(headline) // 3, 6)}", ""}
 
 
@@ -49,6 +43,7 @@ def appraise(title: str, summary: str, link: str, vector: Floats | None) -> Appr
     else:
         odds, importance = weights["words"][rows].sum(axis=0) + vector @ weights["meaning"]
     odds += _IN_A_SIDE_SECTION * (not _SIDE_SECTIONS.isdisjoint(urlsplit(link).path.lower().split("/")[:-1]))
+    odds += _SIDE_LABELLED * bool(_SIDE_LABEL.search(title))
     return Appraisal(float(1 / (1 + np.exp(-odds))), float(np.clip(importance, 0, 3)))
 
 

@@ -25,12 +25,12 @@ _A_TITLE = 0.5  # what a title gains by holding them all
 _MOST_OF_A_TITLE = 0.7
 # Neither a story's cosine with a topic nor that of its nearest word can tell a present topic from an absent one.
 # Their sum can. These are on its scale.
-_STANDS_IN = 0.82
-_ALREADY_WIDENED = 0.15  # more is asked where related.txt has said what counts: golf is near tennis, but is not it
+_STANDS_IN = 0.88
+_ALREADY_WIDENED = 0.09  # more is asked where related.txt has said what counts: golf is near tennis, but is not it
 _NEAR_THE_BEST = 0.2
 _HELD = 0.8  # the nearness of the word itself
 _OTHER_SENSE = 0.1  # below this cosine, a story holds the words by coincidence
-_SECOND_HAND = 0.17  # the same, for a story that holds only a related word or a tag
+_SECOND_HAND = 0.1  # the same, for a story that holds only a related word or a tag
 _MOST_STAND_INS = 3  # a longer request is a title, or part of one
 
 _CLEAR_LEAD = 0.25
@@ -127,7 +127,7 @@ class RelevanceScorer:
         names, others = strengths[is_name], strengths[is_plain]
         least_mention = IN_TAGS if len(names) == 1 else 0  # a tag is too little for a name on its own
         has_names = within & (names > least_mention).all(axis=0)
-        has_words = has_names & (others > 0).all(axis=0) & (strengths > IN_TAGS).any(axis=0)
+        has_words = has_names & (others > 0).all(axis=0)
         by_title = within & _most_of_a_title(names, others)
         plain = list(compress(terms, is_plain))
         if not plain or (embeddings := self.embeddings()) is None:
