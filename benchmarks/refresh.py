@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -57,6 +57,30 @@ def first_refresh(site: Site, home: Path) -> None:
         assert newsroom.edition.search(Query(topics=("earthquake",))).stories and not newsroom.notices.drain()
         print(f"| {FEEDS} feeds and {ITEMS} items searchable by words | {time.perf_counter() - began:.2f} s |")
         print(f"| Longest stall of the main thread meanwhile | {stall * 1000:.0f} ms |")
+
+
+def large_refresh(site: Site, home: Path, items: int) -> None:
+    """The whole of `newsdial feeds refresh`, watched through its store."""
+    command = subscribed_refresh(home, publish(site, home, items, datetime.now(UTC)))
+    began, by_words = time.perf_counter(), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            time.sleep(0.25)
+            if not by_words and _searchable(home) == items:
+                by_words = time.perf_counter() - began
+    print(
+        f"| {items:,} items searchable by words, and fully indexed | {by_words:.0f} s, {time.perf_counter() - began:.0f} s |"
+    )
+
+
+def _searchable(home: Path) -> int:
+    """A reader sees stories only once the revision has moved on."""
+    with (
+        suppress(sqlite3.OperationalError),
+        closing(sqlite3.connect(f"file:{home / 'news.sqlite'}?mode=ro", uri=True)) as db,
+    ):
+        return int(db.execute("SELECT count(*) FROM story_facts, revision WHERE revision.number > 0").fetchone()[0])
+    return 0
 
 
 def unchanged_refresh(site: Site, home: Path, etags: bool) -> None:
@@ -118,10 +142,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=30, help=f"days to simulate, of {STORIES_A_DAY} new stories each")
     parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--items", type=int, nargs="*", default=[ITEMS, 20_000])
     args = parser.parse_args()
     with serving() as site, TemporaryDirectory() as scratch:
         print("| Measure | Result |\n|---|---|")
         first_refresh(site, Path(scratch, "first"))
+        for items in args.items:
+            large_refresh(site, Path(scratch, str(items)), items)
         unchanged_refresh(site, Path(scratch, "etags"), etags=True)
         unchanged_refresh(site, Path(scratch, "plain"), etags=False)
         kills(site, Path(scratch, "kills"), args.kills)

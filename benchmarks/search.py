@@ -1,30 +1,24 @@
-"""Grouping, search and questions, against model-written labels for the real edition in ../shared/data.
+"""Search and questions, against model-written labels for the real edition in ../shared/data.
 
 python -m benchmarks.search [--split tune]
 """
 
 import argparse
-import hashlib
 import json
 import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
 from benchmarks import DATA, EDITION
-from benchmarks.editions import indexed_store
+from benchmarks.editions import Record, indexed_store, key_of
 from benchmarks.synthetic_news import NOW
 from newsdial import models
 from newsdial.news.edition import Edition
 from newsdial.news.qa.reader import load_reader
 from newsdial.news.stories import Inquiry, Query, Story
 from newsdial.text import words
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -39,8 +33,7 @@ class Measure:
 
 
 def key(story: Story) -> str:
-    parts = urlsplit(story.link)
-    return hashlib.sha1((parts.netloc + parts.path).encode()).hexdigest()[:8]
+    return key_of(story.link)
 
 
 def records(name: str, *splits: str) -> list[Record]:
@@ -57,23 +50,6 @@ def in_play(edition: Edition, name: str, split: str) -> list[Record]:
     """Leaves out a record if the newsroom kept none of its stories, as with an item that is only a video."""
     kept = {key(story) for event in current_stories(edition) for story in event}
     return [record for record in records(name, split) if not record["stories"] or kept.intersection(record["stories"])]
-
-
-def grouping(edition: Edition, split: str) -> Iterator[Measure]:
-    """A pair counts in the split of its first labelled story; a pair with none, by the parity of its first key."""
-    events = records("events", "tune", "report")
-    split_of = {story: event["split"] for event in events for story in event["stories"]}
-
-    def in_split(pair: tuple[str, str]) -> bool:
-        unlabelled = ("tune", "report")[int(pair[0], 16) % 2]
-        return bool(split == (split_of.get(pair[0]) or split_of.get(pair[1]) or unlabelled))
-
-    groups = [set(map(key, event)) for event in current_stories(edition)]
-    kept = set[str]().union(*groups)
-    true = {pair for event in events for pair in combinations(sorted(kept.intersection(event["stories"])), 2)}
-    found = {pair for group in groups for pair in combinations(sorted(group), 2)}
-    yield Measure("Grouping: pairwise precision", "95%", {" ".join(p): p in true for p in found if in_split(p)})
-    yield Measure("Grouping: pairwise recall", "80%", {" ".join(p): p in found for p in true if in_split(p)})
 
 
 def searching(edition: Edition, split: str) -> Iterator[Measure]:
@@ -105,7 +81,7 @@ def answering(edition: Edition, split: str) -> Iterator[Measure]:
 
 
 def measures(edition: Edition, split: str) -> list[Measure]:
-    return [measure for part in (grouping, searching, answering) for measure in part(edition, split)]
+    return [measure for part in (searching, answering) for measure in part(edition, split)]
 
 
 def _as_heard(text: str) -> str:
@@ -118,7 +94,7 @@ def _measured(meaning: bool, split: str) -> list[Measure]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measures grouping, search and questions.")
+    parser = argparse.ArgumentParser(description="Measures search and questions.")
     parser.add_argument("--split", choices=("report", "tune"), default="report")
     split = parser.parse_args().split
     models.ENCODER.install()

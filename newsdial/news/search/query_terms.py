@@ -38,6 +38,7 @@ class QueryTerm:
     vague: bool = False
     genre: str = ""
     kind: str = ""  # of name, if it is a known one
+    namesakes: tuple[str, ...] = ()  # others in the news with this person's surname
 
     @property
     def unmistakable(self) -> tuple[str, ...]:
@@ -50,12 +51,12 @@ class QueryParser:
 
     def __init__(self, todays: Sequence[Name]) -> None:
         self._todays: dict[Key, list[Name]] = defaultdict(list)
-        self._bearers: dict[str, set[Key]] = defaultdict(set)
+        self._bearers: dict[str, list[str]] = defaultdict(list)  # by surname
         for name in todays:
             for form in name.forms:
                 self._todays[key(form)].append(name)
             if len(full := key(name.value)) > 1:
-                self._bearers[term(full[-1])].add(full)
+                self._bearers[term(full[-1])].append(name.value)
 
     def query_terms(self, topic: str) -> list[QueryTerm]:
         said = tokens(topic)[:MOST_WORDS]
@@ -90,13 +91,13 @@ class QueryParser:
             named = any(name.kind == "LOCATION" for name in names)
         else:
             named = bool(names) or (len(run) == 1 and not said.isdigit() and not genre_called(said))
-        forms = [said, *(form for name in names for form in self._forms(name))]
+        forms = [said, *(form for name in names for form in name.forms)]
         forms += [said.upper()] * (said.islower() and is_common(said))
         related = _related_to([said.lower(), *(name.value.lower() for name in names)])
         genre = genre_called(said)
-        return QueryTerm(
-            said, _distinct(forms), related, named and not genre, said in _VAGUE, genre, names[0].kind if names else ""
-        )
+        kind = names[0].kind if names else ""
+        namesakes = self._namesakes(names[0]) if kind == "PERSON" and len(run) > 1 else ()
+        return QueryTerm(said, _distinct(forms), related, named and not genre, said in _VAGUE, genre, kind, namesakes)
 
     def _names(self, run: list[str]) -> list[Name]:
         form = key(" ".join(run))
@@ -105,12 +106,9 @@ class QueryParser:
     def _is_place(self, run: list[str]) -> bool:
         return any(name.kind != "PERSON" for name in self._names(run))
 
-    def _forms(self, name: Name) -> Iterator[str]:
-        own = {key(form) for form in name.forms}
-        for form in name.forms:
-            # A surname that someone else in the news bears does not stand for this person.
-            if name.kind != "PERSON" or len(short := key(form)) > 1 or self._bearers.get(term(short[0]), own) & own:
-                yield form
+    def _namesakes(self, person: Name) -> tuple[str, ...]:
+        others = self._bearers.get(term(key(person.value)[-1]), ())
+        return tuple(other for other in others if key(other) not in map(key, person.forms))
 
 
 def _is_plain(word: str) -> bool:

@@ -73,11 +73,22 @@ class RelevanceScorer:
     def strength(self, term: QueryTerm) -> Scores:
         """How much each story is about the query term, from 0 to 1."""
         strength = self._mentions(term.forms)
+        if term.namesakes:
+            strength = strength * self._is_that_person(term)
         if term.related:
             strength = np.maximum(strength, _RELATED * self._mentions(term.related + term.forms))
         if term.genre:
             strength = np.maximum(strength, IN_TITLE * self._index.in_genre(term.genre))
         return strength
+
+    def _is_that_person(self, term: QueryTerm) -> Mask:
+        """A bare surname goes to whichever of its bearers is named in full in the likest stories."""
+        own = self._mentions(tuple(form for form in term.forms if " " in form)) > 0
+        others = (self._mentions(term.namesakes) > 0) & ~own
+        if not (own.any() and others.any() and (embeddings := self.embeddings())):
+            return ~others if own.any() else own
+        nearer = embeddings.likeness(np.flatnonzero(own)) >= embeddings.likeness(np.flatnonzero(others))
+        return own | (nearer & ~others)
 
     def mended(self, topic: str) -> str:
         for term in self._absent_names(topic):
