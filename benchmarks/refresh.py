@@ -68,9 +68,8 @@ def large_refresh(site: Site, home: Path, items: int) -> None:
             time.sleep(0.25)
             if not by_words and _searchable(home) == items:
                 by_words = time.perf_counter() - began
-    print(
-        f"| {items:,} items searchable by words, and fully indexed | {by_words:.0f} s, {time.perf_counter() - began:.0f} s |"
-    )
+    whole = time.perf_counter() - began
+    print(f"| {items:,} items searchable by words, and fully indexed | {by_words:.0f} s, {whole:.0f} s |")
 
 
 def _searchable(home: Path) -> int:
