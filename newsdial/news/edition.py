@@ -141,10 +141,9 @@ class Edition:
 
     def name_for(self, story: Story) -> str:
         """The name in its headline that best marks its running story out from the other news, if any does."""
-        reports = [
-            self.names_in(f"{other.title}. {other.summary}") for other in self.coverage.storyline(story)[:_NAMED]
-        ]
-        counts = {name: sum(name in names for names in reports) for name in self.names_in(story.title)}
+        reports = [f"{other.title}. {other.summary}" for other in self.coverage.storyline(story)[:_NAMED]]
+        names = self.names_in(story.title)
+        counts = {name: sum(any(form in text for form in name.forms) for text in reports) for name in names}
         own = [name for name, count in counts.items() if count >= _OWN_NAME * max(name.mentions, len(reports))]
         return max(own, key=counts.__getitem__).value if own else ""
 

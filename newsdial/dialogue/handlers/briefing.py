@@ -182,7 +182,7 @@ def _additions(ctx: TurnContext, story: Story, said: list[str]) -> Iterator[Line
     related = (
         replace(headline(other), opens="")
         for other in fit
-        if other not in event and any(each.value == name for each in ctx.edition.names_in(other.title))
+        if other not in event and name and name.split()[-1] in other.title
     )
     for line in chain(facts(ctx, story), reported, related):
         if adds_to(line.text, told) and not any(repeats(line.text, other) for other in said):
