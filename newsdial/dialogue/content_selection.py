@@ -7,13 +7,14 @@ from newsdial.dialogue.nlg import full_stopped, summary
 from newsdial.dialogue.reply import Line
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.language import word_list
-from newsdial.news.events.tolls import is_overtaken
+from newsdial.news.events.tolls import is_overtaken, tolls
 from newsdial.news.search.terms import share_of
 from newsdial.news.stories import Story
 
 # Set by hand; benchmarks.storylines shows the effect.
 _SAME_FACT = 0.5  # the share of the shorter sentence's words that the other has too
 _KNOWN = 0.35  # the share of its own words
+_BRIEF = 12  # words; so short a sentence tells little but its toll
 _FEWEST_WORDS, _MOST_WORDS = 5, 45
 _TELLS_NOTHING = re.compile(rf"(?i)[?…:]\W*$|\.\.\W*$|•|^[^\"“]*\b(?:{'|'.join(word_list('prose.teasing'))})\b")
 
@@ -37,4 +38,5 @@ def adds_to(sentence: str, told: str) -> bool:
 
 
 def repeats(sentence: str, said: str) -> bool:
-    return max(share_of(sentence, said), share_of(said, sentence)) >= _SAME_FACT
+    has_same_toll = not tolls(sentence).items().isdisjoint(tolls(said).items()) and len(sentence.split()) < _BRIEF
+    return has_same_toll or max(share_of(sentence, said), share_of(said, sentence)) >= _SAME_FACT

@@ -9,6 +9,7 @@ from newsdial.text import Words
 from newsdial.text import words as words_of
 
 _NUMBER_SOUNDS = word_table("speech.number_sounds")
+_NUMBERS = word_set("speech.numbers")
 _AROUND_A_NUMBER = word_set("speech.around_a_number")
 _LETTERS = {name.lower(): name[0].lower() for name in word_list("speech.alphabet")} | word_table("speech.letter_names")
 QUOTED = 3  # so many words of a title in a row are no accident
@@ -28,9 +29,15 @@ def spelt(words: Words) -> Act | None:
 
 
 def as_number(words: Words) -> Words:
-    """After a list, "too" or "number for" is a number."""
-    rest = [word for word in words if word not in _AROUND_A_NUMBER]
-    return tuple(_NUMBER_SOUNDS.get(word, word) for word in words) if len(rest) == 1 else words
+    """After a list, "two", "too" or "number for" picks a story, whatever such a word may mean elsewhere."""
+    rest = [_NUMBER_SOUNDS.get(word, word) for word in words if word not in _AROUND_A_NUMBER]
+    if len(rest) != 1:
+        return words
+    return (
+        ("number", *rest)
+        if rest[0] in _NUMBERS and "the" not in words
+        else tuple(_NUMBER_SOUNDS.get(word, word) for word in words)
+    )
 
 
 def join_quotation(words: Words, titles: tuple[str, ...], idle: Collection[str]) -> Words:

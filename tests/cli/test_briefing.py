@@ -10,7 +10,7 @@ from tests.cli.world import subscribe_only_to_a_dead_server, write_feed
 def test_a_briefing_names_the_sample_and_leaves_its_stories_unheard(newsdial, tmp_path):
     assert newsdial("briefing", "--sample", "--minutes", 2, "--out", tmp_path / "news.txt").status == 0
     text = (tmp_path / "news.txt").read_text(encoding="utf-8")
-    assert "sample" in text and re.match(r"\w+day \d+ \w+\.", text)
+    assert "sample" in text and re.search(r"\w+day \d+ \w+\.", text)
     assert newsdial("briefing", "--sample", "--minutes", 2, "--out", "-").out == text
     assert len(newsdial("briefing", "--sample", "--minutes", 4, "--out", "-").out) > 1.5 * len(text)
 

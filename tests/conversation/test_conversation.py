@@ -127,7 +127,7 @@ def test_version_1_of_the_listeners_store_opens_whole(tmp_path):
         state = memory.recall()
     assert (state.preferences.followed, state.preferences.muted) == (("Peru",), ("sport",))
     assert state.preferences.saved[0].article == ("Masons have finished.", "Boats are back.")
-    assert state.heard == {state.preferences.saved[0].story.id}
+    assert state.heard.keys() == {state.preferences.saved[0].story.id}
     assert state.bookmark.lines[state.bookmark.cursor].text == "Boats are back."
     assert state.hints == {"welcome": 1}
 

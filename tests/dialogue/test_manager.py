@@ -89,7 +89,7 @@ def test_that_one_is_the_headline_being_read_unless_it_has_barely_begun(ctx, sec
     _, listed = turn(ctx, Act(ActType.LISTNEWS))
     second_headline = next(n for n, line in enumerate(listed.lines) if line.story == listed.stories[1])
     ctx, _ = turn(ctx, Act(ActType.LISTNEWS), Progress(second_headline, seconds))
-    assert ctx.state.heard == {listed.stories[0].id}
+    assert ctx.state.heard.keys() == {listed.stories[0].id}
     assert turn(ctx, Act(ActType.READNEWS, (Slot("position", "this"),)))[1].stories == (listed.stories[index],)
 
 
@@ -100,10 +100,15 @@ def test_on_a_later_page_first_means_that_page_and_one_means_one(ctx, said, numb
     assert reply.stories == (ctx.state.listing.stories[number - 1],)
 
 
-@pytest.mark.parametrize("minutes", [1, 2, 5])
+@pytest.mark.parametrize("minutes", [1, 2, 3])
 def test_a_briefing_is_planned_to_the_length_asked_for(ctx, minutes):
     _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", minutes),)))
     assert ctx.seconds(reply.lines) == pytest.approx(60 * minutes, rel=0.06)
+
+
+def test_a_briefing_is_not_padded_to_a_length_that_the_news_cannot_fill(ctx):
+    _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", 5),)))
+    assert f"I have only {round(ctx.seconds(reply.lines) / 60)} minutes" in reply.text
 
 
 def test_the_first_news_from_the_sample_says_that_it_is_a_sample(ctx):

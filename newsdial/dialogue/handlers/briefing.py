@@ -1,6 +1,7 @@
 """A briefing: the main stories in a line each, the followed topics, and then the news that matters and is new."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import chain, islice
@@ -31,8 +32,9 @@ _PLAIN = 0.75
 _RETOLD = 0.5  # the share of a headline's words
 _SAME_DAY = timedelta(hours=14)
 _MATTERS, _BELOW_THE_BEST = 2.6, 0.5  # in `_weight`; the second is for feeds or sections that have nothing weighty
+_PER_DOUBLING = 0.4  # the leeway in filling a length or a subject that was asked for, by its minutes
 _PER_OUTLET = 0.4
-_LEAST_WORTH = 0.12  # of the day's best, in a briefing of the usual length
+_LEAST_WORTH = 0.12  # of the day's best
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ def brief(ctx: TurnContext, act: Act) -> State:
         return nothing_found(ctx, request)
     heard = {} if act.variety == Variety.HEARD else {visit.story.id: visit.story.title for visit in ctx.state.history}
     fresh = find(ctx, request, limit, heard).stories if heard else everything.stories
-    items = _running_order(ctx, fresh, everything.stories, minutes, is_general=not named(act), heard=heard)
+    leeways = (0, _PER_DOUBLING * math.log2(1 + minutes)) if act.slots else (0,)
+    stories = (story for leeway in leeways for story in _worthy(ctx, fresh, everything.stories, heard, leeway))
+    items = _running_order(ctx, () if named(act) else _followed(ctx, heard), stories, is_general=not named(act))
     if not items:
         again = replace(act, type=ActType.BRIEF, variety=Variety.HEARD)
         return ctx.offer(Action.EMPTY, say("brief.nothing_new") + say("ask.brief_again"), again)
@@ -76,37 +80,36 @@ def back_to_briefing(ctx: TurnContext, act: Act) -> State:
 
 
 def _running_order(
-    ctx: TurnContext,
-    fresh: Sequence[Story],
-    everything: Sequence[Story],
-    minutes: int,
-    is_general: bool,
-    heard: dict[str, str],
+    ctx: TurnContext, followed: Iterable[_Item], stories: Iterable[Story], is_general: bool
 ) -> list[_Item]:
-    """Plain reports that matter, one of each storyline. Standards are set by all the news, heard or not."""
-    standing = ctx.edition.coverage.standing
-    best = [standing(story) for story in everything[:10]]
-    matters = min(_MATTERS, fmean(map(_weight, best)) - _BELOW_THE_BEST)
-    least_worth = max(each.worth for each in best) * _LEAST_WORTH * min(_USUAL_MINUTES / minutes, 1) ** 2
-    plain = min(_PLAIN, max(each.plainness for each in best))
-    topics = followed_news(ctx) if is_general else {}
-    followed = (
-        _Item(story, topic)
-        for topic, stories in topics.items()
-        for story in islice((s for s in ctx.edition.current(stories, heard) if _is_fit(ctx, s, plain)), _PER_TOPIC)
-    )
-    leads = (
-        next((report for report in _unheard_reports(ctx, story, heard) if _is_fit(ctx, report, plain)), None)
-        for story in fresh
-        if _weight(standing(story)) >= matters and standing(story).worth >= least_worth
-    )
+    """One story of each storyline, unless the whole briefing is on one subject."""
     items: dict[object, _Item] = {}
-    for item in (*followed, *(_Item(lead) for lead in leads if lead)):
-        is_apart = item.topic or not is_general  # a briefing on one subject may be all one storyline
+    for item in (*followed, *map(_Item, stories)):
         is_told = any(repeats(item.story.title, other.story.title) for other in items.values())
         if not is_told and not item.story.language:
-            items.setdefault(standing(item.story).storyline if not is_apart else item.story.id, item)
+            storyline = ctx.edition.coverage.standing(item.story).storyline
+            items.setdefault(storyline if is_general and not item.topic else item.story.id, item)
     return list(items.values())
+
+
+def _followed(ctx: TurnContext, heard: Mapping[str, str]) -> Iterator[_Item]:
+    for topic, stories in followed_news(ctx).items():
+        fit = (story for story in ctx.edition.current(stories, heard) if _is_fit(ctx, story, _PLAIN / 2))
+        yield from (_Item(story, topic) for story in islice(fit, _PER_TOPIC))
+
+
+def _worthy(
+    ctx: TurnContext, fresh: Sequence[Story], everything: Sequence[Story], heard: Mapping[str, str], leeway: float
+) -> Iterator[Story]:
+    """Plain reports that matter. Standards are set by all the news, heard or not, and lowered by `leeway`."""
+    standing = ctx.edition.coverage.standing
+    best = [standing(story) for story in everything[:10]]
+    matters = min(_MATTERS, fmean(map(_weight, best)) - _BELOW_THE_BEST) - leeway
+    least_worth = max(each.worth for each in best) * _LEAST_WORTH / 8**leeway
+    plain = min(_PLAIN, max(each.plainness for each in best)) / (1 + 1.5 * leeway)
+    for story in fresh:
+        if _weight(standing(story)) >= matters and standing(story).worth >= least_worth:
+            yield from islice((each for each in _unheard_reports(ctx, story, heard) if _is_fit(ctx, each, plain)), 1)
 
 
 def _unheard_reports(ctx: TurnContext, story: Story, heard: Mapping[str, str]) -> Iterator[Story]:

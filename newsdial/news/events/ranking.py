@@ -29,8 +29,8 @@ _NO_SUMMARY, _STATE_RUN, _OVERTAKEN = 0.7, 0.3, 0.1
 # Each story already listed from an outlet or a storyline scales down its next one by these.
 _CROWDING, _REDUNDANCY = 0.8, 0.45
 _FIRST_PLACES, _MOST_OF_THOSE = 6, 2
-# On the scale of relevance. Among stories that are squarely about a topic, big and plain news comes first.
-_WORTH_WEIGHT, _PLAIN_WEIGHT, _OLD_TOLL, _AS_RELEVANT = 0.5, 0.1, 0.2, 0.12
+# On the scale of relevance. Among stories that are squarely about a topic, big, plain and fresh news comes first.
+_WORTH_WEIGHT, _PLAIN_WEIGHT, _FRESH_WEIGHT, _OLD_TOLL, _AS_RELEVANT = 0.5, 0.1, 0.1, 0.2, 0.12
 
 
 def believably_dated(index: StoryIndex, now: datetime) -> Mask:
@@ -109,7 +109,9 @@ def one_of_each_event(index: StoryIndex, chosen: Mask, score: Scores, claim: Sco
 
 def on_a_topic(index: StoryIndex, now: datetime, found: Relevance, is_new: Mask, worth: Scores, claim: Scores) -> Rows:
     """The events by relevance, each as the fittest of its reports that are about as relevant as any."""
-    score = found.score + found.by_words**2 * (_WORTH_WEIGHT * np.sqrt(worth) + _PLAIN_WEIGHT * index.plainness)
+    freshness = 0.5 ** (ages(index, now) / _LEAD_HALF_LIFE)
+    merit = _WORTH_WEIGHT * np.sqrt(worth) + _PLAIN_WEIGHT * index.plainness + _FRESH_WEIGHT * freshness
+    score = found.score + found.by_words**2 * merit
     behind = _best_of(index.events, found.score * found.about) - found.score
     lead = claim * np.exp(-np.maximum(behind - _AS_RELEVANT, 0) / _AS_RELEVANT)
     return one_of_each_event(
