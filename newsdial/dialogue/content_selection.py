@@ -1,7 +1,7 @@
 """Which of a report's sentences are worth saying: those that tell something, and that have not been said already."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from newsdial.dialogue.nlg import full_stopped, summary
 from newsdial.dialogue.reply import Line
@@ -14,6 +14,7 @@ from newsdial.news.stories import Story
 # Set by hand; benchmarks.storylines shows the effect.
 _SAME_FACT = 0.5  # the share of the shorter sentence's words that the other has too
 _KNOWN = 0.35  # the share of its own words
+_PARAPHRASE = 0.58
 _BRIEF = 12  # words; so short a sentence tells little but its toll
 _FEWEST_WORDS, _MOST_WORDS = 5, 45
 _TELLS_NOTHING = re.compile(rf"(?i)[?…:]\W*$|\.\.\W*$|•|^[^\"“]*\b(?:{'|'.join(word_list('prose.teasing'))})\b")
@@ -32,9 +33,11 @@ def has_current_headline(ctx: TurnContext, story: Story) -> bool:
     return not is_overtaken(story.title, ctx.edition.coverage.latest_tolls(story))
 
 
-def adds_to(sentence: str, told: str) -> bool:
-    """Whether most of it is new beside all that has been told of its story."""
-    return share_of(sentence, told) < _KNOWN and not repeats(sentence, told)
+def adds_to(ctx: TurnContext, sentence: str, told: Sequence[str]) -> bool:
+    """Whether it is new beside what has been told of its story, in its words and in its meaning."""
+    if share_of(sentence, " ".join(told)) >= _KNOWN or any(repeats(sentence, said) for said in told):
+        return False
+    return all(ctx.edition.cosine(sentence, said) + share_of(said, sentence) / 2 < _PARAPHRASE for said in told)
 
 
 def repeats(sentence: str, said: str) -> bool:

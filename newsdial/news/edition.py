@@ -115,6 +115,11 @@ class Edition:
     def passages(self, inquiry: Inquiry) -> list[Passage]:
         return retrieve(self._index, self._scorer, inquiry, self.related(inquiry.story) if inquiry.story else ())
 
+    def cosine(self, one: str, other: str) -> float:
+        """How near two sentences are in meaning. 0 until the sentence model is there."""
+        embeddings = self._scorer.embeddings()
+        return float(embeddings.model.vector(one) @ embeddings.model.vector(other)) if embeddings else 0.0
+
     def names_in(self, text: str) -> list[Name]:
         return [name for name in self._finder.names_in(text) if name.value not in self.outlets]
 

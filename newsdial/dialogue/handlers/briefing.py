@@ -155,7 +155,7 @@ def _in_brief(ctx: TurnContext, story: Story, said: Sequence[str]) -> Iterator[L
     for line in islice(facts(ctx, story), 1):
         if share_of(first.text, line.text) >= _RETOLD and proper_terms(first.text) <= content_terms(line.text):
             yield replace(line, opens="story"), source
-        elif adds_to(line.text, first.text) and not any(repeats(line.text, other) for other in said):
+        elif adds_to(ctx, line.text, [first.text]) and not any(repeats(line.text, other) for other in said):
             yield first, line, source
     yield first, source
 
@@ -177,7 +177,7 @@ def _more_on(ctx: TurnContext, story: Story, said: list[str], place: int) -> Ite
 
 def _additions(ctx: TurnContext, story: Story, said: list[str]) -> Iterator[Line]:
     """From its own summary, from the first sentences of its event's other reports, and from the day's related news."""
-    coverage, told = ctx.edition.coverage, story.title
+    coverage, told = ctx.edition.coverage, [headline(story).text]
     event, name = coverage.event(story), ctx.edition.name_for(story)
     same_day = (other for other in coverage.storyline(story) if abs(other.published - story.published) < _SAME_DAY)
     fit = [other for other in same_day if _is_fit(ctx, other, _PLAIN) and other.id not in ctx.state.heard]
@@ -188,8 +188,8 @@ def _additions(ctx: TurnContext, story: Story, said: list[str]) -> Iterator[Line
         if other not in event and name and name.split()[-1] in other.title
     )
     for line in chain(facts(ctx, story), reported, related):
-        if adds_to(line.text, told) and not any(repeats(line.text, other) for other in said):
-            told += f" {line.text}"
+        if not any(repeats(line.text, other) for other in said) and adds_to(ctx, line.text, told):
+            told.append(line.text)
             yield line
 
 

@@ -39,7 +39,7 @@ def _story_so_far(ctx: TurnContext, reports: Sequence[Story], topic: str = "") -
     *earlier, latest = reports
     ending = _quoted(ctx, "catch_up.latest" if earlier else "catch_up.only", latest)
     if len(earlier) < 2:
-        ending += tuple(line for line in facts(ctx, latest) if adds_to(line.text, ending[-1].text))[:1]
+        ending += tuple(line for line in facts(ctx, latest) if adds_to(ctx, line.text, [ending[-1].text]))[:1]
     parts = [
         _quoted(ctx, "catch_up.then" if number else "catch_up.first", story) for number, story in enumerate(earlier)
     ]
