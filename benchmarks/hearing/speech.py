@@ -13,6 +13,7 @@ from scipy.signal import fftconvolve
 
 from benchmarks import SHARED
 from newsdial import files
+from newsdial.hub import download
 from newsdial.sound import SPEECH_RATE, Samples, Sound
 
 TUNING_VOICES = ("ljspeech", "rms", "awb", "slt")
@@ -66,11 +67,11 @@ def _piper(text: str, voice: str, stretch: float, path: Path) -> None:
 
 @cache
 def _piper_voice(name: str) -> Any:
-    from huggingface_hub import hf_hub_download
     from piper_tts import PiperVoice
 
     file = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    network, settings = (hf_hub_download("rhasspy/piper-voices", file + suffix) for suffix in ("", ".json"))
+    folder = files.cache() / "benchmark-voices"
+    network, settings = (download("rhasspy/piper-voices", file + end, folder, name, False) for end in ("", ".json"))
     return PiperVoice.load(network, settings)
 
 
