@@ -30,6 +30,7 @@ _LINKS: tuple[Words, ...] = ((), (), (), ("and",), ("and",), ("and", "then"), ("
 _SHORT = 4  # words; half of the joined turns are of commands this short, which give the fewest clues
 _NEVER_JOINED = ("NONE.talk", "NONE.noise", "LISTNEWS.bare")
 _CALLS: tuple[Words, ...] = ((UNKNOWN,), ("um", UNKNOWN), ("hey", UNKNOWN), ("ok", UNKNOWN))
+_ADDED_COPIES = 4  # a few samples of a new phrasing must outweigh the transformer, which has never met it
 
 
 class _Case(NamedTuple):
@@ -56,6 +57,7 @@ def train_classifier(
         return tuple(nearest(symbol, known) for symbol in delexicalise(words)[-3 if len(words) < 4 else -2 :])
 
     cases = list(_cases(examples, set(phrased), added, frames, ending, random))
+    cases += [case for case in cases if case.is_added] * _ADDED_COPIES
     described = [features(case.words, delexicalise(case.words), case.moment, known) for case in cases]
     index, inputs = bags(described, MIN_COUNT, PAIR_DROPOUT)
     wanted, flags = np.array([case.frame for case in cases]), np.array([case[-2:] for case in cases])
