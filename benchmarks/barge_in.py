@@ -26,6 +26,7 @@ from newsdial.sound import SPEECH_RATE, Samples, Sound
 from newsdial.tts.synthesiser import Synthesiser
 
 ROUND_TRIP = 0.045  # seconds, of the sound device
+_READ_ON = "read all the headlines without stopping"  # a briefing would leave out what has been heard
 Rows = Iterator[tuple[str, str]]
 
 
@@ -73,7 +74,7 @@ class Trials:
         with self.room() as room:
             typed = interruptions = 0
             while len(room.sounds) < self.args.minutes * 60 * 50:
-                room.type("give me ten minutes")
+                room.type(_READ_ON)
                 room.wait(0.1)
                 typed, hushes = typed + 1, room.buffer.hushes
                 room.settle(at_most=self.args.minutes * 60)
@@ -114,7 +115,7 @@ class Trials:
 
 
 def _start_reading(room: Simulation, seconds: float) -> None:
-    room.type("brief me")
+    room.type(_READ_ON)
     room.wait(seconds)
 
 
