@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
 from urllib.parse import urlsplit
@@ -48,6 +49,7 @@ UPDATE story_facts SET storyline = event, grouped = NULL
 """
 
 _BATCH = 250  # stories a transaction, so that another instance never waits long
+_ENCODERS = 2  # threads
 _GROUPED_BY_WORDS = 3000  # more new stories than this are searchable first, and grouped once they have vectors
 _NAMED_STORIES = 2000  # today's names come from this many of the newest stories
 _NUMBERED_PAGE = re.compile(r"([a-z]+(?:-[a-z]+){0,2})-\d{6,}")
@@ -119,8 +121,10 @@ def _sections(link: str) -> list[str]:
 
 def _index_meanings(db: sqlite3.Connection, model: SentenceEncoder, rows: list[tuple[int, str, str, str]]) -> None:
     texts = [f"{title}. {summary}" for _, title, summary, _ in rows]
-    vectors = [model.vector(text) for text in texts]
-    word_vectors = [(stem, packed(model.vector(word))) for stem, word in _new_words(db, texts).items()]
+    new_words = _new_words(db, texts)
+    with ThreadPoolExecutor(_ENCODERS) as pool:
+        vectors = list(pool.map(model.vector, texts))
+        word_vectors = list(zip(new_words, map(packed, pool.map(model.vector, new_words.values())), strict=True))
     with _writing(db):
         db.executemany("INSERT OR IGNORE INTO word_vectors VALUES (?, ?)", word_vectors)
         for (number, _, _, by_words), vector in zip(rows, vectors, strict=True):
