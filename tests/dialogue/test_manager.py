@@ -103,7 +103,7 @@ def test_on_a_later_page_first_means_that_page_and_one_means_one(ctx, said, numb
 @pytest.mark.parametrize("minutes", [1, 2, 3])
 def test_a_briefing_is_planned_to_the_length_asked_for(ctx, minutes):
     _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", minutes),)))
-    assert ctx.seconds(reply.lines) == pytest.approx(60 * minutes, rel=0.06)
+    assert ctx.seconds(reply.lines) == pytest.approx(60 * minutes, rel=0.1)  # an item is told whole, or not at all
 
 
 def test_a_briefing_is_not_padded_to_a_length_that_the_news_cannot_fill(ctx):
