@@ -1,10 +1,9 @@
 """Addressee detection: was that for me? Every front asks here, and nothing else decides it."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 
 from newsdial.asr.biasing import HANGING
-from newsdial.dialogue.registry import LASTING
 from newsdial.dialogue.state import State
 from newsdial.language import word_list
 from newsdial.slu.acts import REACTIONS, Act, ActType, ScoredAct, SluResult, Variety
@@ -24,7 +23,6 @@ _MAYBE_EMERGENCY = 0.3
 _MAYBE_QUESTION = 0.2  # straight after a reply, where a question is seldom for anyone else
 
 WAKING_PHRASES = word_list("speech.waking")
-URGENT_PHRASES = word_list("speech.urgent")
 _WAKING = {ActType.RESUME, ActType.HELLO, ActType.HELP}
 
 
@@ -34,13 +32,6 @@ class UtteranceKind(StrEnum):
     SIDE_TALK = auto()  # meant for someone else
     NOISE = auto()
     ECHO = auto()  # its own voice
-
-
-class OtherVoices(Enum):
-    NONE = auto()
-    LATELY = auto()  # this may be the listener trying again, but it must change nothing lasting
-    SUSPECTED = auto()  # and it follows straight on, so it must be clear too
-    PRESENT = auto()  # only the wake phrase, "stop" and a call for help count
 
 
 @dataclass(frozen=True)
@@ -54,7 +45,6 @@ class AcousticCues:
     trails: bool = False  # it began so soon after the last request that it is likely the end of it, such as "please"
     follows_reply: bool = False  # newsdial was speaking, or had only just finished
     asleep: bool = False
-    others: OtherVoices = OtherVoices.NONE
     after_wake_phrase: bool = False  # the words are those that followed it
 
 
@@ -64,9 +54,7 @@ def classify(slu: SluResult, state: State, cues: AcousticCues | None = None) -> 
         return UtteranceKind.REQUEST, _only(slu, Act(ActType.NONE, variety=Variety.EMERGENCY))
     if cues and (kind := _by_sound(slu, state, cues)):
         return kind, slu
-    if cues and not _is_heard_over_others(slu, state, cues):
-        return _passed_over(slu, state, cues)
-    if cues and cues.barges_in and not cues.trails and cues.others is OtherVoices.NONE and _may_be_stop(slu, cues):
+    if cues and cues.barges_in and not cues.trails and _may_be_stop(slu, cues):
         return UtteranceKind.REQUEST, _only(slu, Act(ActType.STOP))
     if cues and cues.barges_in and slu.best.act.variety in REACTIONS:  # it need not break off to agree
         return UtteranceKind.SIDE_TALK, slu
@@ -98,16 +86,16 @@ def _question_in(slu: SluResult) -> Act | None:
 
 def _by_sound(slu: SluResult, state: State, cues: AcousticCues) -> UtteranceKind | None:
     """None leaves it to the words."""
+    if cues.after_wake_phrase:
+        return None if _is_request(slu) else UtteranceKind.WAKE
+    if cues.asleep:
+        return None if _wakes(slu, state) else UtteranceKind.NOISE
     # Words alone cannot tell an echo, because "yes" is the right answer to "yes or no?".
     quotes = bool(slu.transcript) and holds(
         " ".join(line.text for line in state.last_reply.just_played), slu.transcript
     )
     if cues.echo_score + _QUOTATION * quotes > 0:
         return UtteranceKind.ECHO
-    if cues.after_wake_phrase:
-        return None if _is_request(slu) else UtteranceKind.WAKE
-    if cues.asleep:
-        return None if _wakes(slu, state) and cues.others is not OtherVoices.PRESENT else UtteranceKind.NOISE
     if cues.seconds < _SHORTEST_WORD:
         return UtteranceKind.NOISE
     if words(slu.transcript) == words(state.preferences.settings.wake_phrase):
@@ -115,35 +103,6 @@ def _by_sound(slu: SluResult, state: State, cues: AcousticCues) -> UtteranceKind
     if cues.barges_in and cues.below_echo_db > _RESIDUE_DB and not _is_clear(slu, _UNMISTAKABLE):
         return UtteranceKind.NOISE
     return None
-
-
-def _is_heard_over_others(slu: SluResult, state: State, cues: AcousticCues) -> bool:
-    is_stop = slu.best.act.type == ActType.STOP and holds(slu.transcript, "stop") and len(slu.transcript.split()) <= 2
-    if cues.after_wake_phrase or is_stop:
-        return True
-    is_harmless = slu.best.act.type != ActType.NONE and not _is_lasting(slu, state)
-    is_clear = _is_clear(slu, _UNMISTAKABLE if cues.barges_in else _CLEAR)
-    match cues.others:
-        case OtherVoices.NONE:
-            return is_clear or not cues.barges_in or len(slu.transcript.split()) < _LONG_TALK
-        case OtherVoices.LATELY:
-            return is_harmless
-        case OtherVoices.SUSPECTED:
-            return is_harmless and is_clear
-    return False
-
-
-def _passed_over(slu: SluResult, state: State, cues: AcousticCues) -> tuple[UtteranceKind, SluResult]:
-    """A listener whose clear request is turned down is told why."""
-    if cues.others is OtherVoices.LATELY and _is_clear(slu, _CLEAR) and _is_lasting(slu, state):
-        return UtteranceKind.REQUEST, _only(slu, Act(ActType.HELP, variety=Variety.OTHER_VOICES))
-    return UtteranceKind.SIDE_TALK if slu.transcript else UtteranceKind.NOISE, replace(slu, completeness=1.0)
-
-
-def _is_lasting(slu: SluResult, state: State) -> bool:
-    acts = [readings[0].act for readings in (*slu.earlier, slu.readings) if readings]
-    acts += state.question.options if state.question and slu.best.act.type == ActType.AFFIRM else ()
-    return not LASTING.isdisjoint(act.type for act in acts)
 
 
 def _wakes(slu: SluResult, state: State) -> bool:

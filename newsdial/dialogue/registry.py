@@ -109,9 +109,6 @@ CHANGES: dict[ActType, Handler] = {
 }
 
 HANDLERS = REQUESTS | CONTROLS | CHANGES
-# Their effect outlasts the run, or ends it.
-LASTING = {*CHANGES, ActType.SAVE, ActType.FASTER, ActType.SLOWER, ActType.LOUDER, ActType.QUIETER}
-LASTING |= {ActType.LONGER_PAUSES, ActType.SHORTER_PAUSES}
 # Varieties with a handler of their own.
 _VARIETIES: dict[tuple[ActType, Variety], Handler] = {
     (ActType.LISTNEWS, Variety.FOCUS): browsing.more_on_focus,
@@ -122,7 +119,6 @@ _VARIETIES: dict[tuple[ActType, Variety], Handler] = {
     (ActType.ASK, Variety.TRUE): on_story(questions.verify),
     (ActType.ASK, Variety.JUDGE): questions.judge,
     (ActType.HELP, Variety.KEYS): social.reply_with("keys.help"),
-    (ActType.HELP, Variety.OTHER_VOICES): social.ask_for_wake_phrase,
     (ActType.HELP, Variety.ABOUT): social.reply_with("help.about"),
     (ActType.HELLO, Variety.HOW): social.reply_with("manners.how"),
 }

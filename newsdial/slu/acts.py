@@ -111,7 +111,6 @@ class Variety(StrEnum):
     JUDGE = auto()  # asks for an opinion
     # Of HELP and HELLO.
     KEYS = auto()
-    OTHER_VOICES = auto()  # why a change was not made; no words have this meaning
     ABOUT = auto()
     HOW = auto()
     # Of NONE: words that ask for nothing,

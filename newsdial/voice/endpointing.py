@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsdial.dialogue.addressee import UtteranceKind
-from newsdial.voice.events import Listen, SpeculationResult
+from newsdial.voice.events import SpeculationResult
 
 # From benchmarks.reply_gap. Recognising, planning and rendering start at _PAUSE and last until about _QUICKEST, so that
 # wait costs nothing. A shorter pause falls more often inside a word, and each false start is recognised again.
@@ -36,7 +36,6 @@ class Endpointer:
 
     began: float
     last_voice: float
-    how: Listen
     turn: int | None = None  # of the speculation on this pause
     result: SpeculationResult | None = None
 

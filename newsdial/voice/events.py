@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from newsdial.dialogue.addressee import OtherVoices, UtteranceKind
+from newsdial.dialogue.addressee import UtteranceKind
 from newsdial.dialogue.reply import Reply
 from newsdial.slu.acts import Act
 from newsdial.voice.rendering import Earcon
@@ -128,12 +128,6 @@ class Listen:
     continues: bool = False  # it may be the rest of the last request
     trails: bool = False  # it began before the reply to that could have been taken in
     follows_reply: bool = False
-    others: OtherVoices = OtherVoices.NONE
-
-    @property
-    def is_spotted(self) -> bool:
-        """Whether only a few phrases are listened for."""
-        return self.asleep or self.others is OtherVoices.PRESENT
 
 
 @dataclass(frozen=True)

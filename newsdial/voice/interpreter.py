@@ -12,7 +12,7 @@ from newsdial.audio.frames import Frame, joined
 from newsdial.conversation.conversation import Conversation
 from newsdial.conversation.news_recogniser import NewsRecogniser
 from newsdial.conversation.turn import Turn
-from newsdial.dialogue.addressee import URGENT_PHRASES, WAKING_PHRASES, UtteranceKind
+from newsdial.dialogue.addressee import WAKING_PHRASES, AcousticCues, UtteranceKind
 from newsdial.dialogue.reply import Action, Progress, Reply
 from newsdial.news.edition import NewsSnapshot
 from newsdial.settings import RANGES
@@ -62,8 +62,8 @@ class Interpreter:
 
     def listen(self, how: Listen, history: Sequence[Frame]) -> None:
         conversation = self._conversation
-        if how.is_spotted:
-            begin = partial(self._recogniser.spot, (conversation.settings.wake_phrase, *_keywords(how)))
+        if how.asleep:
+            begin = partial(self._recogniser.spot, (conversation.settings.wake_phrase, *WAKING_PHRASES))
         else:
             begin = partial(self._recogniser.listen, conversation.context)
         self._how, self._utterance, self._planned = how, Utterance(history, begin), None
@@ -77,7 +77,7 @@ class Interpreter:
 
     def speculate(self) -> Turn:
         assert self._utterance
-        self._planned = (self._plan_spotted if self._how.is_spotted else self._plan_in_full)(self._utterance)
+        self._planned = (self._plan_asleep if self._how.asleep else self._plan_awake)(self._utterance)
         return self._planned.turn
 
     def cancel_speculation(self) -> None:
@@ -124,21 +124,21 @@ class Interpreter:
         self._conversation.sync()
         return self.waiting
 
-    def _plan_spotted(self, utterance: Utterance) -> _Spoken:
+    def _plan_asleep(self, utterance: Utterance) -> _Spoken:
         """Keyword spotting comes first, so that a television costs little."""
         spotted, samples = utterance.recognise(), utterance.samples
         ended = _end_of_phrase(spotted, self._conversation.settings.wake_phrase)
-        cues = replace(utterance.cues(self._how), after_wake_phrase=ended is not None)
-        recognition, keywords = Recognition(()), _keywords(self._how)
+        cues = AcousticCues(utterance.seconds, asleep=True, after_wake_phrase=ended is not None)
+        recognition = Recognition(())
         if ended is not None:
             samples = samples[round(ended * SPEECH_RATE) :]
-            if len(samples) > _SHORTEST_REQUEST * SPEECH_RATE or spotted.nbest[0].words[-1].end > ended:
+            if len(samples) > _SHORTEST_REQUEST * SPEECH_RATE:
                 recognition = self._recognise(samples, self._conversation.context)
-        elif utterance.seconds < _ONE_WORD or any(holds(spotted.text, keyword) for keyword in keywords):
-            recognition = self._recogniser.verify(Sound(samples, SPEECH_RATE), keywords)
+        elif utterance.seconds < _ONE_WORD or any(holds(spotted.text, waking) for waking in WAKING_PHRASES):
+            recognition = self._recogniser.verify(Sound(samples, SPEECH_RATE), WAKING_PHRASES)
         return _Spoken(self._conversation.plan(recognition, cues=cues), samples)
 
-    def _plan_in_full(self, utterance: Utterance) -> _Spoken:
+    def _plan_awake(self, utterance: Utterance) -> _Spoken:
         cues = utterance.cues(self._how)
         turn = self._conversation.plan(utterance.recognise(), cues=cues)
         alone = _Spoken(turn, utterance.samples)
@@ -162,10 +162,6 @@ class Interpreter:
             self._cut_offs.clear()
             patience = min(self._conversation.settings.patience + _MORE_PATIENCE, RANGES["patience"][1])
             self._conversation.change_settings(patience=patience)
-
-
-def _keywords(how: Listen) -> Sequence[str]:
-    return WAKING_PHRASES if how.asleep else URGENT_PHRASES
 
 
 def _may_continue(first: Turn, second: Turn) -> bool:

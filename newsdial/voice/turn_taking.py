@@ -7,21 +7,18 @@ from math import inf
 
 from newsdial.audio.echo_detection import LATEST_ECHO
 from newsdial.conversation.conversation import MOMENT
-from newsdial.dialogue.addressee import OtherVoices, UtteranceKind
+from newsdial.dialogue.addressee import UtteranceKind
 from newsdial.dialogue.reply import Action
 from newsdial.language import phrase
 from newsdial.settings import Settings
 from newsdial.slu.acts import Act, ActType
 from newsdial.voice import events as e
-from newsdial.voice.background_talk import BackgroundTalk
 from newsdial.voice.barge_in import Room
 from newsdial.voice.endpointing import LONGEST_INTERRUPTION, LONGEST_REQUEST, SLOWEST, Endpointer
 
 # Seconds, set by hand.
 _SLEEPS_AFTER = 60.0
 _OFFERED_FOR = 8.0  # how long the microphone stays open after the push-to-talk key
-_INVITED_FOR = 5.0  # how long other voices are no bar to a request, after the wake phrase or its key
-_LONGER_THAN_A_CLATTER, _LONGER_THAN_AN_AFTERTHOUGHT = 0.8, 2.5
 _QUIET_MOMENT = 4.0  # before it says anything unasked
 _TRAILS_WITHIN = 0.8  # longer than the pause at a comma, and too short to have heard a reply and turned against it
 _REMINDS_AFTER = 6.0  # of silence, while a task goes on
@@ -44,7 +41,6 @@ class Floor:
     def __init__(self, settings: Callable[[], Settings]) -> None:
         self.state = FloorState.IDLE
         self._settings, self._room, self._turns = settings, Room(), count(1)
-        self._talk, self._has_told_of_talk = BackgroundTalk(), False
         self._utterance: Endpointer | None = None
         self._due: int | None = None  # the turn whose reply is to come
         self._notices: list[str] = []  # to be said before anything else
@@ -52,7 +48,7 @@ class Floor:
         self._ends = False  # when the loaded reply has been played
         # Moments.
         self._now = self._last_active = self._last_aside = 0.0
-        self._request_ended = self._invited = -inf
+        self._request_ended = -inf
         self._resumes_at = inf  # when to return to a request that waits for a task; -inf is at once
         self._timer = inf
 
@@ -90,7 +86,6 @@ class Floor:
 
     def _tick(self, tick: e.Tick) -> Commands:
         self._now, voice = tick.now, self._room.hears_voice(tick)
-        self._talk.hear(voice)
         if self._now >= self._timer:
             commands = self._suspend()
             self._timer, self.state = inf, FloorState.ASLEEP
@@ -108,26 +103,24 @@ class Floor:
     # The listener speaks.
 
     def _speech_begins(self) -> Commands:
-        others = OtherVoices.NONE if self._now - self._invited < _INVITED_FOR else self._talk.level
+        self._utterance = Endpointer(self._now, self._now)
         commands: Commands = []
         if self.state in (FloorState.IDLE, FloorState.THINKING):
             self.state = FloorState.LISTENING
-        elif self.state is FloorState.SPEAKING and others is not OtherVoices.PRESENT:
+        elif self.state is FloorState.SPEAKING and not self._room.crowded:
             self.state, commands = FloorState.HELD, [e.Hush()]
         pause, asleep = self._now - self._request_ended, self.state is FloorState.ASLEEP
         continues = pause < SLOWEST * self._settings().patience
         held, trails = self.state is FloorState.HELD, pause < _TRAILS_WITHIN
         follows_reply = held or self._now - self._last_active < _OFFERED_FOR
-        how = e.Listen(asleep, held, continues, trails, follows_reply, others)
-        self._utterance = Endpointer(self._now, self._now, how)
-        return [*commands, how]
+        return [*commands, e.Listen(asleep, held, continues, trails, follows_reply)]
 
     def _speech_goes_on(self, utterance: Endpointer) -> Commands:
         if self._now - utterance.began > (LONGEST_INTERRUPTION if self.state is FloorState.HELD else LONGEST_REQUEST):
-            return self._dismiss(utterance, is_talk=True)
+            return self._dismiss(utterance)
         if utterance.is_overdue(self._now) and self.state is FloorState.LISTENING:
             return [*self._commit(utterance), *self._speech_begins()]
-        self._utterance = Endpointer(utterance.began, self._now, utterance.how)
+        self._utterance = Endpointer(utterance.began, self._now)
         return [] if utterance.turn is None else [e.CancelSpeculation()]
 
     def _speech_pauses(self, utterance: Endpointer) -> Commands:
@@ -144,9 +137,8 @@ class Floor:
             case UtteranceKind.ECHO:
                 notice = self._give_up_cancelling(LATEST_ECHO) if self._room.keeps_echoing(self._now) else []
                 return [*notice, *self._close()]
-            case kind:
-                is_unrecognised = utterance.how.is_spotted and utterance.length > _LONGER_THAN_A_CLATTER
-                return self._dismiss(utterance, is_talk=kind is UtteranceKind.SIDE_TALK or is_unrecognised)
+            case _:
+                return self._dismiss(utterance)
 
     def _speculated(self, result: e.SpeculationResult) -> Commands:
         if not (self._utterance and self.awaits(result.turn)):
@@ -158,24 +150,14 @@ class Floor:
         self._utterance = None
         commands = self._silence()
         self._think()
-        self._request_ended, self._invited = utterance.last_voice, -inf
-        if utterance.how.continues and utterance.length > _LONGER_THAN_AN_AFTERTHOUGHT:
-            self._talk.overhear(utterance.length, regardless=False)
+        self._request_ended = utterance.last_voice
         return [*commands, e.Commit(self._expect_reply())]
 
-    def _dismiss(self, utterance: Endpointer, is_talk: bool) -> Commands:
-        is_afterthought = utterance.how.continues and utterance.length < _LONGER_THAN_AN_AFTERTHOUGHT
-        if is_talk and not is_afterthought:
-            self._talk.overhear(utterance.length, regardless=utterance.how.barges_in or utterance.how.trails)
+    def _dismiss(self, utterance: Endpointer) -> Commands:
+        if self.state is FloorState.HELD:
+            self._room.held_up(utterance.length)
         self._request_ended = -inf
-        is_awake = self.state is not FloorState.ASLEEP and not self._silenced
-        if self._talk.level is not OtherVoices.PRESENT or self._has_told_of_talk or not is_awake:
-            return self._close()
-        self._has_told_of_talk = True
-        notice = phrase("device.other_voices", wake=self._settings().wake_phrase)
-        self._notices.append(notice)
-        commands = self._close()
-        return [*commands, *(self._play() if self._notices and self._due is None else [])]
+        return self._close()
 
     def _close(self) -> Commands:
         self._utterance = None
@@ -203,7 +185,7 @@ class Floor:
         """Falls silent to listen. A task goes on, and is returned to if nothing is said."""
         commands = self._silence()
         self._wake()
-        self.state, self._silenced, self._invited = FloorState.IDLE, True, self._now
+        self.state, self._silenced = FloorState.IDLE, True
         return [*commands, e.Ask(self._expect_reply(), e.Prompt.STATUS), e.Chime("listening")]
 
     def _woken(self) -> Commands:
@@ -229,8 +211,6 @@ class Floor:
             return []
         self._due = None
         self._resumes_at = {e.Waiting.NO: inf, e.Waiting.YES: self._now + MOMENT, e.Waiting.READY: -inf}[answer.waiting]
-        if reply and reply.action == Action.IGNORE and self._request_ended > -inf:  # a remark, or none of its business
-            self._talk.overhear(0, regardless=False)
         if reply and reply.action == Action.STOP:
             self._silenced = True
         if reply and reply.lines:
@@ -266,7 +246,7 @@ class Floor:
         return self._announce(phrase("device.echo"), halts=False) if is_first else []
 
     def _play_when_free(self) -> Commands:
-        if self._utterance is None or self._utterance.how.others is OtherVoices.PRESENT:
+        if self._utterance is None or self._room.crowded:
             return self._play()
         self.state = FloorState.HELD
         return [e.Hush()]
@@ -305,6 +285,7 @@ class Floor:
 
     def _wake(self) -> None:
         self._last_active = self._now
+        self._room.forgive()
 
     def _think(self) -> None:
         self._wake()

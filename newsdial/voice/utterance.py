@@ -39,9 +39,7 @@ class Utterance:
 
     def cues(self, how: Listen) -> AcousticCues:
         echo, below_echo = self._echo_score(), self._decibels_below_echo()
-        return AcousticCues(
-            self.seconds, echo, below_echo, how.barges_in, how.trails, how.follows_reply, how.asleep, how.others
-        )
+        return AcousticCues(self.seconds, echo, below_echo, how.barges_in, how.trails, how.follows_reply)
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame)

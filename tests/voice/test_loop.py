@@ -339,56 +339,19 @@ def test_it_falls_silent_at_a_voice_and_goes_on_if_that_was_no_request(talk, sou
     assert not talk.is_silent_for(3)
 
 
-def overhear(talk):
-    for _ in range(3):
-        talk.say(SIDE_TALK, then=1)
-
-
-def test_other_voices_are_mentioned_once_and_read_over_until_a_stop(talk):
+def test_endless_talk_is_read_over_but_a_request_in_it_is_still_obeyed(talk):
     start_reading(talk)
-    overhear(talk)
+    talk.say(" ".join([SIDE_TALK] * 5), then=0.7)
     talk.say("she left the shopping", then=0)
     assert talk.state is FloorState.SPEAKING
-    overhear(talk)
-    assert sum("other voices" in notice for notice in talk.notes.notices) == 1
+    talk.wait(2.6)
     talk.say("stop")
     assert talk.is_silent_for(5)
 
 
-@pytest.mark.parametrize("said", ["mute Japan", "goodbye", "top stories"])
-def test_among_other_voices_a_request_needs_the_wake_phrase(talk, said):
-    overhear(talk)
-    talk.say(said, then=1)
-    assert not talk.notes.obeyed
-    talk.say(f"hello news {said}", then=1)
-    assert len(talk.notes.obeyed) == 1
-
-
-def test_the_wake_phrase_may_come_a_moment_before_the_request(talk):
-    overhear(talk)
-    talk.say("hello news", then=1.5)
-    talk.say("mute Japan", then=1)
-    assert talk.stored("muted") == {"Japan"}
-
-
-def test_a_call_for_help_is_heard_among_other_voices(talk):
-    overhear(talk)
-    talk.say("help me I have fallen")
-    assert "emergency" in talk.hear_it_out()
-
-
-def test_after_one_stray_remark_a_request_is_served_but_nothing_lasting_changes(talk):
-    talk.say(SIDE_TALK, then=3)
-    talk.say("mute Japan", then=0)
-    assert "say it again after" in talk.hear_it_out() and not talk.stored("muted")
-    talk.say("top stories", then=0)
-    assert "Top stories" in talk.hear_it_out()
-
-
 def test_it_yields_at_once_again_when_the_talk_is_over(talk):
-    overhear(talk)
-    talk.wait(40)
     start_reading(talk)
+    talk.say(" ".join([SIDE_TALK] * 5), then=11)
     talk.say("she", then=0)
     assert talk.state is FloorState.HELD
 

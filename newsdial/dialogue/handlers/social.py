@@ -42,10 +42,6 @@ def hello(ctx: TurnContext, act: Act) -> State:
     return ctx.tell(Action.HELP, say("manners.hello"))
 
 
-def ask_for_wake_phrase(ctx: TurnContext, act: Act) -> State:
-    return ctx.interject(Action.HELP, say("manners.was_that_you", wake=ctx.settings.wake_phrase))
-
-
 def reply_with(key: str) -> Handler:
     """A handler that says one phrase, and goes on with whatever was cut into."""
     return lambda ctx, act: ctx.interject(Action.HELP, say(key))
