@@ -30,14 +30,11 @@ def spelt(words: Words) -> Act | None:
 
 def as_number(words: Words) -> Words:
     """After a list, "two", "too" or "number for" picks a story, whatever such a word may mean elsewhere."""
-    rest = [_NUMBER_SOUNDS.get(word, word) for word in words if word not in _AROUND_A_NUMBER]
+    meant = tuple(_NUMBER_SOUNDS.get(word, word) for word in words)
+    rest = [word for word in meant if word not in _AROUND_A_NUMBER]
     if len(rest) != 1:
         return words
-    return (
-        ("number", *rest)
-        if rest[0] in _NUMBERS and "the" not in words
-        else tuple(_NUMBER_SOUNDS.get(word, word) for word in words)
-    )
+    return ("number", *rest) if rest[0] in _NUMBERS and "the" not in words else meant
 
 
 def join_quotation(words: Words, titles: tuple[str, ...], idle: Collection[str]) -> Words:

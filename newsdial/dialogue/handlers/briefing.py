@@ -108,7 +108,7 @@ def _worthy(
     least_worth = max(each.worth for each in best) * _LEAST_WORTH / 8**leeway
     plain = min(_PLAIN, max(each.plainness for each in best)) / (1 + 1.5 * leeway)
     for story in fresh:
-        if _weight(standing(story)) >= matters and standing(story).worth >= least_worth:
+        if (its := standing(story)).worth >= least_worth and _weight(its) >= matters:
             yield from islice((each for each in _unheard_reports(ctx, story, heard) if _is_fit(ctx, each, plain)), 1)
 
 

@@ -30,7 +30,6 @@ _ALREADY_WIDENED = 0.09  # more is asked where related.txt has said what counts:
 _NEAR_THE_BEST = 0.2
 _HELD = 0.8  # the nearness of the word itself
 _OTHER_SENSE = 0.1  # below this cosine, a story holds the words by coincidence
-_SECOND_HAND = 0.1  # the same, for a story that holds only a related word or a tag
 _MOST_STAND_INS = 3  # a longer request is a title, or part of one
 
 _CLEAR_LEAD = 0.25
@@ -111,13 +110,8 @@ class RelevanceScorer:
     def _weigh(self, topics: Sequence[str], within: Mask) -> Relevance:
         terms = self.query_terms(topics)
         if not terms or not len(self._index):
-            return Relevance(
-                np.zeros_like(within),
-                np.zeros_like(within),
-                np.zeros(len(within)),
-                np.zeros(len(within)),
-                tuple(topics),
-            )
+            nothing, zeros = np.zeros_like(within), np.zeros(len(within))
+            return Relevance(nothing, nothing, zeros, zeros, tuple(topics))
         strengths = np.array([self.strength(term) for term in terms])
         about, sense = self._about(terms, strengths, within)
         weights = rarity(strengths) * [_VAGUE_WEIGHT if term.vague else 1 for term in terms]
@@ -152,10 +146,9 @@ class RelevanceScorer:
         return has_words | by_title | stands_in, sense
 
     def _by_coincidence(self, plain: list[QueryTerm], closeness: Scores) -> Mask:
-        """The stories that hold the words in some other sense. A title is trusted most, and a tag least."""
+        """The stories that hold the words in some other sense. A title is trusted."""
         weakest = np.array([self._mentions(term.unmistakable) for term in plain]).min(axis=0)
-        least = np.where(weakest > IN_TAGS, _OTHER_SENSE, _SECOND_HAND)
-        return np.asarray((weakest < IN_TITLE) & (closeness < least))
+        return np.asarray((weakest < IN_TITLE) & (closeness < _OTHER_SENSE))
 
 
 def _sense_needed(plain: list[QueryTerm], best: float) -> float:
