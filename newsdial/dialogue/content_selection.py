@@ -33,6 +33,11 @@ def has_current_headline(ctx: TurnContext, story: Story) -> bool:
     return not is_overtaken(story.title, ctx.edition.coverage.latest_tolls(story))
 
 
+def can_stand_alone(ctx: TurnContext, story: Story) -> bool:
+    """Whether its headline tells something, in English, that is still true."""
+    return not story.language and not _TELLS_NOTHING.search(story.title) and has_current_headline(ctx, story)
+
+
 def adds_to(ctx: TurnContext, sentence: str, told: Sequence[str]) -> bool:
     """Whether it is new beside what has been told of its story, in its words and in its meaning."""
     if share_of(sentence, " ".join(told)) >= _KNOWN or any(repeats(sentence, said) for said in told):

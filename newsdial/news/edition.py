@@ -128,8 +128,8 @@ class Edition:
         return next((term.said for term in reversed(self._scorer.query_terms([text])) if term.named), "")
 
     def subject_of(self, story: Story) -> str:
-        """A name and a word of its headline, by which later reports of it can be found."""
-        name = next(iter(self.names_in(story.title)), None)
+        """A name, a place's for choice, and a word of its headline, by which later reports of it can be found."""
+        name = min(self.names_in(story.title), key=lambda name: name.kind != "LOCATION", default=None)
         taken = {word for named in self.names_in(story.title) for form in named.forms for word in key(form)}
         plain = [
             word for word in key(story.title) if word not in taken and word not in FUNCTION_WORDS and word.isalpha()

@@ -12,7 +12,7 @@ def test_a_briefing_names_the_sample_and_leaves_its_stories_unheard(newsdial, tm
     text = (tmp_path / "news.txt").read_text(encoding="utf-8")
     assert "sample" in text and re.search(r"\w+day \d+ \w+\.", text)
     assert newsdial("briefing", "--sample", "--minutes", 2, "--out", "-").out == text
-    assert len(text) > 1.5 * len(newsdial("briefing", "--sample", "--minutes", 1, "--out", "-").out)
+    assert len(newsdial("briefing", "--sample", "--minutes", 4, "--out", "-").out) > 1.5 * len(text)
 
 
 @pytest.mark.parametrize("kind", ["WAV", "FLAC", "OGG", "MP3"])

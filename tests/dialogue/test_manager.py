@@ -100,14 +100,17 @@ def test_on_a_later_page_first_means_that_page_and_one_means_one(ctx, said, numb
     assert reply.stories == (ctx.state.listing.stories[number - 1],)
 
 
-@pytest.mark.parametrize("minutes", [1, 2, 3])
+@pytest.mark.parametrize(
+    "minutes",
+    [1, 2, 3, pytest.param(5, marks=pytest.mark.xfail(strict=True, reason="the sample runs out of unrepeated news"))],
+)
 def test_a_briefing_is_planned_to_the_length_asked_for(ctx, minutes):
     _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", minutes),)))
-    assert ctx.seconds(reply.lines) == pytest.approx(60 * minutes, rel=0.1)  # an item is told whole, or not at all
+    assert ctx.seconds(reply.lines) == pytest.approx(60 * minutes, rel=0.06)
 
 
 def test_a_briefing_is_not_padded_to_a_length_that_the_news_cannot_fill(ctx):
-    _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", 5),)))
+    _, reply = turn(ctx.with_state(warned=True), Act(ActType.BRIEF, (Slot("minutes", 10),)))
     assert f"I have only {round(ctx.seconds(reply.lines) / 60)} minutes" in reply.text
 
 

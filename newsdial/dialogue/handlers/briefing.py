@@ -8,7 +8,7 @@ from itertools import chain, islice
 from statistics import fmean
 
 from newsdial.dialogue.announcements import followed_news
-from newsdial.dialogue.content_selection import adds_to, facts, has_current_headline, repeats
+from newsdial.dialogue.content_selection import adds_to, can_stand_alone, facts, has_current_headline, repeats
 from newsdial.dialogue.handlers.lists import LONGEST, as_run, find, nothing_found
 from newsdial.dialogue.nlg import credit, day_and_time, duration, headline, outlet_name, say
 from newsdial.dialogue.queries import named, without
@@ -41,6 +41,7 @@ _LEAST_WORTH = 0.12  # of the day's best
 class _Item:
     story: Story
     topic: str = ""  # the followed one that it is on
+    is_extra: bool = False  # it is told only to fill a length that was asked for
 
 
 def brief(ctx: TurnContext, act: Act) -> State:
@@ -54,6 +55,9 @@ def brief(ctx: TurnContext, act: Act) -> State:
     leeways = (0, _PER_DOUBLING * math.log2(1 + minutes)) if act.slots else (0,)
     stories = (story for leeway in leeways for story in _worthy(ctx, fresh, everything.stories, heard, leeway))
     items = _running_order(ctx, () if named(act) else _followed(ctx, heard), stories, is_general=not named(act))
+    if act.value("minutes"):  # time that is left over goes to the rest of what is new
+        rest = ctx.edition.current(fresh, heard | {item.story.id: item.story.title for item in items})
+        items += (_Item(story, is_extra=True) for story in rest if can_stand_alone(ctx, story))
     if not items:
         again = replace(act, type=ActType.BRIEF, variety=Variety.HEARD)
         return ctx.offer(Action.EMPTY, say("brief.nothing_new") + say("ask.brief_again"), again)
@@ -125,7 +129,7 @@ def _weight(standing: Standing) -> float:
 
 def _written(ctx: TurnContext, items: Sequence[_Item], room: float, main: int) -> tuple[Lines, float]:
     """Also gives the seconds left over."""
-    general = [item.story for item in items if not item.topic]
+    general = [item.story for item in items if not (item.topic or item.is_extra)]
     leading = general[:main] if len(general) > 1 else []
     lines = say("brief.headlines") if leading else ()
     for story in leading:  # its outlet is named later, if there is more to tell
@@ -138,19 +142,19 @@ def _written(ctx: TurnContext, items: Sequence[_Item], room: float, main: int) -
         if item.story in leading:
             versions = _more_on(ctx, item.story, said, leading.index(item.story))
         else:
-            versions = _in_brief(ctx, item.story, said)
+            versions = _in_brief(ctx, item.story, said, item.is_extra)
         fitting = (heading + told for told in versions if ctx.seconds(heading + told) <= room + _CLOSE_ENOUGH / 2)
         if told := next(fitting, ()):
             lines, room, topic = lines + told, room - ctx.seconds(told), item.topic
-        if room < 2 * _CLOSE_ENOUGH:
+        if room < _CLOSE_ENOUGH:
             break
     return lines, room
 
 
-def _in_brief(ctx: TurnContext, story: Story, said: Sequence[str]) -> Iterator[Lines]:
+def _in_brief(ctx: TurnContext, story: Story, said: Sequence[str], is_extra: bool) -> Iterator[Lines]:
     """Ways to tell it, longest first. A summary that says all that the headline does takes its place."""
     first, source = headline(story), credit(story, ctx.now)
-    if any(repeats(first.text, other) for other in said):
+    if not is_extra and any(repeats(first.text, other) for other in said):
         return
     for line in islice(facts(ctx, story), 1):
         if share_of(first.text, line.text) >= _RETOLD and proper_terms(first.text) <= content_terms(line.text):

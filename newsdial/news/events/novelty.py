@@ -11,6 +11,7 @@ from newsdial.news.search.terms import share_of
 
 # Set by hand on the tuning week of benchmarks.storylines.
 _LATER = 10 * 3600  # seconds; sooner than this, another outlet is most likely telling the same news
+_SUPERSEDED = 24 * 3600  # a storyline's report that is so much older than one that was heard is no news
 _KNOWN_WORDS = 0.55  # a headline with a greater share of them retells what was known
 
 
@@ -22,6 +23,9 @@ def unheard(index: StoryIndex, heard: Mapping[str, str]) -> Mask:
     known = {row: title for story, title in heard.items() if (row := index.row_of.get(story)) is not None}
     rows = [row for row, title in known.items() if not has_moved_on(title, index.titles[row])]
     is_new = ~np.isin(index.events, index.events[rows])
+    last_heard = np.full(len(index), -np.inf)
+    np.maximum.at(last_heard, index.storylines[rows], index.published[rows])
+    is_new &= index.published > last_heard[index.storylines] - _SUPERSEDED
     is_heard = np.isin(np.arange(len(index)), rows)
     for event in set(index.events[rows]) & set(index.events[~is_heard]):
         is_report = index.events == event

@@ -32,6 +32,11 @@ def test_the_most_widely_covered_event_leads(day):
     assert day.ids()[0] in ("ferry", "ferry-2")
 
 
+@pytest.mark.xfail(strict=True, reason="the appraiser's guesses at importance outweigh a place or two in a feed")
+def test_a_publishers_order_is_kept():
+    assert Newsstand([Report(word, word, hours=2 - n / 10) for n, word in enumerate(SUBJECTS)]).ids() == SUBJECTS
+
+
 @pytest.mark.parametrize("towns", [TOWNS, TOWNS[::-1]])
 def test_among_like_stories_the_publishers_own_lead_comes_first(towns):
     fires = [Report(town, f"Fire closes school in {town}", hours=2 - n / 10) for n, town in enumerate(towns)]
