@@ -11,6 +11,7 @@ from newsdial.language import phrase
 Role = Literal["microphone", "loudspeaker"]
 
 _KINDS = {"microphone": "input", "loudspeaker": "output"}
+_BLOCKS_A_SECOND = {"microphone": 50, "loudspeaker": 100}  # each callback costs CPU, and a frame needs 20 ms anyway
 _LATENCY = 0.02  # seconds each way; less than this drops out
 
 
@@ -49,7 +50,8 @@ def open_device(role: Role, name: str, callback: Callable[..., None]) -> Device:
     opener = sounddevice.RawInputStream if role == "microphone" else sounddevice.RawOutputStream
     for rate, channels in product((48_000, round(device["default_samplerate"]), 16_000), (1, 2)):
         try:
-            stream = opener(rate, rate // 100, device["index"], channels, latency=_LATENCY, callback=callback)
+            block = rate // _BLOCKS_A_SECOND[role]
+            stream = opener(rate, block, device["index"], channels, latency=_LATENCY, callback=callback)
         except sounddevice.PortAudioError as error:
             cause = error.args[0]
         else:

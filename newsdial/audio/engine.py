@@ -16,16 +16,16 @@ from typing import Any, Protocol
 import numpy as np
 
 from newsdial.audio.devices import DeviceNames, DevicesOpened, open_device
-from newsdial.audio.frames import audible
+from newsdial.audio.frames import Frame, audible, joined
 from newsdial.audio.frontend import AudioFrontEnd, Framer, Resampler
 from newsdial.audio.playback_buffer import PlaybackBuffer, PlaybackPosition
 from newsdial.errors import Problem
 from newsdial.sound import Samples
 
-_LOUDSPEAKER_LOST = 500  # blocks of 10 ms heard while none was played
+_LOUDSPEAKER_LOST = 250  # blocks of 20 ms heard while none was played
 # Waking for each block costs more than the work. In a quiet room only the start of speech is awaited, and that can be
-# noticed a tenth of a second late at no cost, because the reply waits for its end.
-_QUIET_FRAMES, _QUIET_BATCH = 100, 0.1
+# noticed a fifth of a second late at no cost, because the reply waits for its end.
+_QUIET_FRAMES, _QUIET_BATCH = 100, 0.2
 _HISS = 1e-4  # too faint to hear. Bluetooth loudspeakers doze in true silence, and lose the next word waking up
 
 
@@ -35,7 +35,7 @@ class Pipe(Protocol):
 
 
 def serve(pipe: Pipe, wanted: DeviceNames) -> None:
-    """Sends a Problem, or Opened and then Frames. Takes (clip, sound) to play and None to hush."""
+    """Sends a Problem, or DevicesOpened and then lists of frames. Takes (clip, sound) to play, and None to hush."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)  # ALSA lists every device that it did not find
@@ -86,18 +86,22 @@ class _Engine:
 
     def _listen(self, microphone: Resampler, loudspeaker: Resampler, framer: Framer) -> None:
         alone = quiet = 0
+        frames: list[Frame] = []
         while alone < _LOUDSPEAKER_LOST:
             if quiet > _QUIET_FRAMES and self._heard.empty():
                 time.sleep(_QUIET_BATCH)
             block, count, drawn = self._heard.get()
             heard = np.frombuffer(block, np.float32).reshape(count, -1)[:, 0]
             alone = 0 if drawn else alone + 1
-            for played in drawn:
-                framer.played(loudspeaker.resample(played))
+            if drawn:
+                framer.played(loudspeaker.resample(joined(drawn)))
             for pair in framer.heard(microphone.resample(heard)):
                 frame = self._frontend.hear(*pair, self._position)
                 quiet = 0 if frame.voice or audible(frame.reference) else quiet + 1
-                self._pipe.send(frame)
+                frames.append(frame)
+            if frames and (self._heard.empty() or quiet < _QUIET_FRAMES):
+                self._pipe.send(frames)
+                frames = []
 
     def _obey(self) -> None:
         with contextlib.suppress(EOFError, OSError):

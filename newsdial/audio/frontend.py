@@ -14,7 +14,7 @@ from newsdial.audio.vad import VoiceDetector
 from newsdial.sound import SPEECH_RATE, Samples
 
 _MOST_BEHIND = round(0.04 * SPEECH_RATE)  # any further, and an echo could come before its cause
-_WATCHED_BLOCKS = 200  # two seconds, which outlasts any burst from a busy machine
+_WATCHED_BLOCKS = 100  # two seconds, which outlasts any burst from a busy machine
 
 _RINGS_FOR = 2 * TAPS  # frames after the last sound; from then on there is no echo to spend time on
 

@@ -102,8 +102,9 @@ class SoundCard:
     def _keep_running(self) -> None:
         self._wake()
         while not self._closed.is_set():
-            if isinstance(frame := self._receive(_STALLED_AFTER), Frame):
-                self._deliver(frame)
+            if isinstance(frames := self._receive(_STALLED_AFTER), list):
+                for frame in frames:
+                    self._deliver(frame)
             elif not self._closed.is_set():
                 self._deliver(DeviceLost())
                 self._reopen()

@@ -28,7 +28,7 @@ from newsdial.language import phrase
 from newsdial.settings import SettingsFile
 from newsdial.tts.synthesiser import Synthesiser
 from newsdial.voice.loop import Loop, Stages, Threads
-from newsdial.voice.rendering import render_carriers
+from newsdial.voice.rendering import render_openings
 
 _REMINDS_EVERY = 15.0  # seconds
 _SWITCH_INTERVAL = 0.001  # a reply passes between threads several times, and must not wait 5 ms for the GIL at each
@@ -77,7 +77,7 @@ def launch(args: Namespace) -> None:
         ready.set()
         screen = Screen(args, conversation, log)
         loop = Loop(stages, Threads(dialogue, renderer, biasing, display), screen, earcons=not args.no_earcons)
-        biasing.submit(render_carriers, synthesiser, settings)
+        biasing.submit(render_openings, synthesiser, settings)
         _serve(loop, card, opened.notices + (phrase("keys.push_to_talk"),) * settings.push_to_talk)
 
 

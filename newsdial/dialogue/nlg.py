@@ -52,6 +52,11 @@ def outlet_name(outlet: str) -> str:
     return phrases().get(f"outlets.{outlet}", outlet)
 
 
+def genre_news(genre: str) -> str:
+    """Such as "sport news" or "obituaries"."""
+    return phrases().get(f"subject.{genre}") or phrase("subject.genre", genre=genre)
+
+
 def duration(seconds: float) -> str:
     unit, size = next((unit for unit in _UNITS if seconds >= unit[1]), ("second", 1))
     return counted(round(seconds / size), unit)

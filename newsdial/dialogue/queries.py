@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from newsdial.dialogue.nlg import listed, outlet_name
-from newsdial.language import phrase, phrases
+from newsdial.dialogue.nlg import genre_news, listed, outlet_name
+from newsdial.language import phrase
 from newsdial.news.stories import Query, Story
 from newsdial.slu.acts import Act, ActType, Slot, Variety
 
@@ -86,7 +86,7 @@ def _period(when: str, now: datetime) -> tuple[datetime | None, datetime | None]
 def describe(act: Act, query: Query) -> str:
     """Such as "sport news on Colombia from the BBC"."""
     if query.genre:
-        kind = phrases().get(f"subject.{query.genre}") or phrase("subject.genre", genre=query.genre)
+        kind = genre_news(query.genre)
     elif query.light:
         kind = phrase("subject.light")
     else:

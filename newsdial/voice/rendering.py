@@ -12,9 +12,11 @@ from typing import Literal, Protocol
 import numpy as np
 
 from newsdial.audio.frames import joined
+from newsdial.dialogue.nlg import genre_news, say
 from newsdial.dialogue.reply import Action, Line, Progress, Recording, Reply
 from newsdial.errors import Problem
 from newsdial.language import phrase, word_list
+from newsdial.names import known_names
 from newsdial.news.bulletins import Recordings
 from newsdial.settings import Settings
 from newsdial.sound import SPEECH_RATE, Samples, Sound, silence
@@ -41,6 +43,7 @@ _SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 
 _CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
 _PHRASE_OPENERS = word_list("prose.phrase_openers")
 _CARRIERS = word_list("prose.carriers")
+_STOCK_OPENINGS = word_list("prose.stock_openings")
 
 
 def earcon(name: Earcon) -> Sound:
@@ -166,10 +169,11 @@ def opening_clause(text: str) -> tuple[str, str]:
     return " ".join(words[:cut]).rstrip(",;:") + ",", " ".join(words[cut:])  # the comma keeps the voice up
 
 
-def render_carriers(voice: TextToSpeech, settings: Settings) -> None:
+def render_openings(voice: TextToSpeech, settings: Settings) -> None:
     """The voice remembers short phrases, so a reply that opens with one of these starts at once."""
-    for carrier in _CARRIERS:
-        voice.render(f"{carrier},", settings)
+    sections = (say("list.opening", subject=genre_news(genre.value))[0].text for genre in known_names("GENRE"))
+    for opening in (*(f"{carrier}," for carrier in _CARRIERS), *_STOCK_OPENINGS, *sections):
+        voice.render(opening, settings)
 
 
 def _breath(words: list[str]) -> int:
