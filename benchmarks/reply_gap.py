@@ -60,7 +60,7 @@ def converse(
 
 
 def measure(name: str, args: argparse.Namespace, folder: Path) -> dict[str, str]:
-    texts = fresh_requests(args.split)[: args.requests]
+    texts = fresh_requests(args.split)[-args.requests :]  # the first ones have been tuned on
     sounds = [*(said(text, n) for n, text in enumerate(texts)), *hesitant_requests(args.split, args.hesitant)]
     files = [outside.saved(sound, folder / f"{n}.wav") for n, sound in enumerate(sounds)]
     stop = outside.saved(said("stop", 1), folder / "stop.wav")

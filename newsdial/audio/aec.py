@@ -5,6 +5,7 @@ interruption. This one only subtracts. It is a Kalman filter for each frequency 
 slow to believe the microphone while someone speaks into it.
 """
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,12 +33,14 @@ _ZEROS = np.zeros(FRAME, np.float32)
 _MARGIN = 4.0  # a sound must have this many times the power of the residue
 _ENOUGH_LEFT = 0.6  # of a frame's power must be left, for it to be more than echo
 _RISE_DB, _FALL_DB = 1.0, 0.25  # steps in this ratio settle where a fifth of the frames leak more
+_BEST_CANCELLING_DB, _LINGERS = 30.0, 30  # a sound so far below the echo of so many frames is what is left of it
 
 
 @dataclass(frozen=True, eq=False)
 class Cancelled:
     samples: Samples
     echo: Powers  # how much echo was expected at each frequency
+    echo_db: float  # the level of what was subtracted
 
 
 class EchoCanceller:
@@ -70,7 +73,7 @@ class EchoCanceller:
         expected = ((power(self._path) + self._doubt) * loudness).sum(axis=0)
         self._learn(spectrum(_ZEROS, rest), spectrum(_ZEROS, echo), loudness)
         self._watch_for_a_jump(microphone, rest)
-        return Cancelled(rest, expected)
+        return Cancelled(rest, expected, decibels(echo))
 
     def _catch_up(self) -> None:
         """The clocks went on drifting, and the laptop may have been moved."""
@@ -157,14 +160,17 @@ class ResidualSuppressor:
         self._ringing: Powers = np.zeros(BINS, np.float32)
         self._usual: Powers = np.zeros(BINS, np.float32)
         self._leak_db: Powers = np.zeros(BINS, np.float32)  # the residue, relative to the echo
+        self._echo_levels: deque[float] = deque(maxlen=_LINGERS)
 
     def suppress(self, cancelled: Cancelled) -> tuple[Samples, bool]:
-        """What is not echo, and whether that is most of the frame."""
+        """What is not echo, and whether that is most of the frame and too loud to be residue."""
         heard = power(spectrum(np.zeros(FRAME, np.float32), cancelled.samples)) + 1e-9
         kept = np.clip(1 - _MARGIN * self._residue(cancelled.echo, heard) / heard, 0, 1)
         samples = latest_frame(kept * spectrum(self._last, cancelled.samples))
         self._last = cancelled.samples
-        return samples, bool(kept @ heard > _ENOUGH_LEFT * heard.sum())
+        self._echo_levels.append(cancelled.echo_db)
+        is_loud = decibels(cancelled.samples) > max(self._echo_levels) - _BEST_CANCELLING_DB
+        return samples, is_loud and bool(kept @ heard > _ENOUGH_LEFT * heard.sum())
 
     def _residue(self, echo: Powers, heard: Powers) -> Powers:
         self._ringing = np.maximum(echo, 0.7 * self._ringing)

@@ -45,6 +45,13 @@ def test_its_own_reading_is_not_a_voice_but_a_word_said_over_it_is(room):
     assert not any(frame.stubborn_echo for frame in frames)
 
 
+@pytest.mark.parametrize(("gain_db", "is_voice"), [(-12, True), (-34, False)])
+def test_speech_as_faint_as_what_cancelling_leaves_does_not_break_off_the_reading(gain_db, is_voice):
+    played = np.pad(reading(9.5), (0, SPEECH_RATE // 2))
+    mouth = placed(said("six").samples * 10 ** (gain_db / 20), 9.55, 10)
+    assert bool(voiced(hear(ROOMS["plain copy"], 2 * played, mouth.astype(np.float32)))) == is_voice
+
+
 def test_a_word_said_over_the_reading_is_left_intact():
     mouth = placed(said("stop").samples, 9, 10)
     heard = joined(frame.cleaned for frame in hear(ROOMS["reverberant"], reading(10), mouth))
