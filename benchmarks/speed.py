@@ -54,6 +54,8 @@ DIALOGUE = (  # in an order that makes sense of each
     ("help", "help"),
 )
 
+_ALL = "all but questions"
+
 Table = dict[str, dict[str, list[float]]]  # seconds, by row and then by column
 
 
@@ -118,7 +120,8 @@ def _turns(work: Path, options: Sequence[str], rounds: int) -> Table:
         for kind, text in requests:
             seconds = _seconds(partial(send, text))
             table[kind][column].append(seconds)
-            table["all"][column].append(seconds)
+            if kind != "question":
+                table[_ALL][column].append(seconds)
 
     with _chat(options) as type_in:
         time_all("chat", list(_requests(rounds)), type_in)
@@ -220,7 +223,7 @@ def _seconds(job: Callable[[], object]) -> float:
 def _show(title: str, table: Table) -> None:
     columns = list(next(iter(table.values())))
     print(f"\n| {title}: median and 95th percentile, ms | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
-    for row in sorted(table, key=lambda row: row == "all"):
+    for row in sorted(table, key=lambda row: row == _ALL):
         cells = (" / ".join(f"{1000 * x:,.0f}" for x in np.percentile(table[row][c], [50, 95])) for c in columns)
         print(f"| {row} | {' | '.join(cells)} |", flush=True)
 

@@ -44,6 +44,10 @@ class Pretrained:
         except OSError, ValueError:
             return False
 
+    def is_outdated(self) -> bool:
+        """Whether the copy has an earlier adapter merged in."""
+        return bool(self.adapter) and (self.folder / _MANIFEST).exists() and not (self.folder / self._mark).exists()
+
     def install(self, thorough: bool = False) -> Path:
         """Fetches the model, unless it is here and whole."""
         if not self.is_whole(thorough):

@@ -104,7 +104,8 @@ def _models(args: Namespace) -> Iterator[Finding]:
         if model.is_whole(thorough=True):
             yield Finding("Models", "fine", phrase("doctor.model", purpose=model.purpose))
         elif model.folder.exists():
-            yield Finding("Models", "fault", phrase("doctor.model_damaged", purpose=model.purpose))
+            key = "doctor.model_outdated" if model.is_outdated() else "doctor.model_damaged"
+            yield Finding("Models", "fault", phrase(key, purpose=model.purpose))
         else:
             verdict: Literal["advice", "fault"] = "fault" if model is models.RECOGNISER else "advice"
             yield Finding("Models", verdict, phrase("doctor.model_missing", purpose=model.purpose))

@@ -20,7 +20,7 @@ _OLD = timedelta(days=1)
 
 
 def news_on(ctx: TurnContext, subject: str) -> tuple[Story, ...]:
-    """Stories on a topic, in a genre or from an outlet."""
+    """Stories on a topic, in a genre, from an outlet or by an author."""
     return _search(ctx.edition, subject, ctx.state.preferences.muted)
 
 
@@ -38,7 +38,10 @@ def _search(edition: Edition, subject: str, muted: tuple[str, ...]) -> tuple[Sto
         return edition.search(Query(outlet=subject, exclude=muted), _ENOUGH).stories
     if any(subject == genre.value for genre in known_names("GENRE")):
         return edition.search(Query(genre=subject, exclude=muted), _ENOUGH).stories
-    return edition.search(Query((subject,), exclude=muted), _ENOUGH).stories
+    if stories := edition.search(Query((subject,), exclude=muted), _ENOUGH).stories:
+        return stories
+    author = edition.author_called(subject, loosely=False)
+    return edition.search(Query(author=author, exclude=muted), _ENOUGH).stories if author else ()
 
 
 def mention(ctx: TurnContext) -> tuple[TurnContext, Lines]:

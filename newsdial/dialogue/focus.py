@@ -32,18 +32,30 @@ def _texts(ctx: TurnContext) -> Iterator[str]:
 
 def referent(ctx: TurnContext, act: Act, otherwise: str = "") -> Name | None:
     """What the act's last "he", "they" or "there" stands for. With none of those, a name of the kinds `otherwise`."""
-    kinds = next((_ANAPHORS[word] for word in reversed(act.words.split()) if word in _ANAPHORS), otherwise)
+    kinds = _kinds_pointed_at(act) or otherwise
     names = names_in_focus(ctx) if kinds else ()
     return next((name for kind in kinds.split() for name in names if name.kind == kind), None)
 
 
+def points_at_a_person(act: Act) -> bool:
+    return _kinds_pointed_at(act) == "PERSON"
+
+
+def _kinds_pointed_at(act: Act) -> str:
+    return next((_ANAPHORS[word] for word in reversed(act.words.split()) if word in _ANAPHORS), "")
+
+
 def subject_in_focus(ctx: TurnContext, act: Act) -> str:
     """What "that" or "him" would be searched for as. Empty if nothing is in focus."""
-    state = ctx.state
+    state, byline = ctx.state, ctx.state.story.byline if ctx.state.story else ""
     if act.variety == Variety.FOCUS and act.remarks and (topic := ctx.edition.name_in_talk(act.remarks[-1])):
         return topic
+    if points_at_a_person(act) and byline and byline in state.last_reply.reply.text:
+        return byline
     if name := referent(ctx, act):
         return name.value
+    if points_at_a_person(act):
+        return ""
     asked = " ".join(values(state.request, TOPIC_SLOTS)) if state.request else ""
     if state.story is None or (asked and state.context.heard == "list"):
         return asked

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.fuzz import token_set_ratio
@@ -20,6 +21,7 @@ from newsdial.news.entities.mentions import NameFinder, spelled_out
 from newsdial.news.events import ranking
 from newsdial.news.events.coverage import Coverage
 from newsdial.news.events.novelty import unheard
+from newsdial.news.qa.answer_types import fates_counted
 from newsdial.news.qa.reader import Reader
 from newsdial.news.qa.retrieval import Passage, retrieve
 from newsdial.news.search import resemblance
@@ -110,7 +112,8 @@ class Edition:
         return None if row is None else index.story(row)
 
     def answer(self, inquiry: Inquiry, reader: Reader) -> Answer:
-        return reader.answer(inquiry, self.passages(inquiry))
+        answer = reader.answer(inquiry, self.passages(inquiry))
+        return self.coverage.with_latest_toll(answer, fates_counted(inquiry.question))
 
     def passages(self, inquiry: Inquiry) -> list[Passage]:
         return retrieve(self._index, self._scorer, inquiry, self.related(inquiry.story) if inquiry.story else ())
@@ -128,7 +131,7 @@ class Edition:
         return next((term.said for term in reversed(self._scorer.query_terms([text])) if term.named), "")
 
     def subject_of(self, story: Story) -> str:
-        """A name, a place's for choice, and a word of its headline, by which later reports of it can be found."""
+        """A name, a place's for choice, and a word or a compound of its headline, to find later reports by."""
         name = min(self.names_in(story.title), key=lambda name: name.kind != "LOCATION", default=None)
         taken = {word for named in self.names_in(story.title) for form in named.forms for word in key(form)}
         plain = [
@@ -141,7 +144,9 @@ class Edition:
             closeness = embeddings.closeness(word)[row] if embeddings and row is not None else len(word) / 100
             return float(closeness + sum(term(word) in report for report in reports) / len(reports))
 
-        best = sorted(plain, key=worth, reverse=True)[: 1 if name else 2]
+        best = sorted(plain, key=worth, reverse=True)[:2]
+        if name and {tuple(best), tuple(best[::-1])}.isdisjoint(pairwise(key(story.title))):  # no compound
+            best = best[:1]
         return " ".join([*([name.value] if name else []), *(word for word in dict.fromkeys(plain) if word in best)])
 
     def name_for(self, story: Story) -> str:

@@ -143,7 +143,8 @@ def _with_leftovers(steps: Sequence[ParsedSpan], in_value: Weights) -> list[Pars
         span, top = step.span, step.stack[-1]
         is_found = span.symbol != top and in_value[span.start] > (_BELONGS if step.is_novel else _SURELY)
         last = joined[-1] if joined and joined[-1].span.symbol in _SUBJECTS else None
-        if last and (is_found or (is_open and span.symbol in _SUBJECTS)):
+        is_compound = last and (last.span.symbol, span.symbol) == ("GENRE", "TOPIC")
+        if last and (is_found or is_compound or (is_open and span.symbol in _SUBJECTS)):
             joined[-1] = ParsedSpan((*last.stack[:-1], "TOPIC"), Span(last.span.start, span.end, "TOPIC"))
         elif is_found:
             joined.append(ParsedSpan((*step.stack[:-1], "TOPIC"), Span(span.start, span.end, "TOPIC")))

@@ -117,6 +117,13 @@ def test_damage_that_keeps_the_size_is_mended_by_a_thorough_install(hub):
     assert weights().read_bytes() == WEIGHTS
 
 
+def test_a_copy_with_an_earlier_adapter_is_out_of_date_and_not_damaged(hub, tmp_path):
+    models.recogniser(None)
+    (adapter := tmp_path / "adapter.npz").write_bytes(b"tuned again")
+    assert replace(models.RECOGNISER, adapter=adapter).is_outdated()
+    assert not models.RECOGNISER.is_outdated()
+
+
 def test_a_refusal_names_the_cause_and_the_remedies(hub):
     hub.files.clear()
     with pytest.raises(Problem, match=r"error 404.*newsdial setup.*--asr-model"):

@@ -146,3 +146,7 @@ def test_a_bulletin_asked_for_during_the_first_fetch_is_waited_for(tmp_path, sit
 )
 def test_tolls_are_told_from_other_numbers(text, figures):
     assert sorted(tolls(text).values()) == figures
+
+
+def test_a_figure_counts_a_fate_of_its_own_clause():
+    assert tolls("As Death Toll From Tonga Quake Rises to at Least 181, Crews Seek Survivors") == {"died": 181}

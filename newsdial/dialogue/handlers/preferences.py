@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from newsdial.dialogue.announcements import news_on
 from newsdial.dialogue.effects import FetchArticle, ForgetFetched
-from newsdial.dialogue.focus import subject_in_focus
+from newsdial.dialogue.focus import points_at_a_person, subject_in_focus
 from newsdial.dialogue.handlers.lists import open_list
 from newsdial.dialogue.handlers.reference_resolution import on_story
 from newsdial.dialogue.nlg import about_story, counted, full_stopped, insist, insist_on, listed, outlet_name, say
@@ -27,9 +27,11 @@ def _topics(ctx: TurnContext, act: Act) -> tuple[str, ...]:
     names = named(act)
     if len(names) > 1 and not act.value("source") and _SEPARATORS.isdisjoint(act.words.split()[1:]):
         return (" ".join(names),)
-    if names or not (subject := subject_in_focus(ctx, act)):
-        return names or (named(ctx.state.request) if ctx.state.request else ())
-    return (subject,)
+    if names:
+        return names
+    if subject := subject_in_focus(ctx, act):
+        return (subject,)
+    return named(ctx.state.request) if ctx.state.request and not points_at_a_person(act) else ()
 
 
 def _is_doubtful(ctx: TurnContext, act: Act) -> bool:

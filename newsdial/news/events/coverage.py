@@ -1,6 +1,6 @@
 """How the stories of one edition stand to each other, and what each is worth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -8,16 +8,18 @@ from functools import cached_property
 import numpy as np
 
 from newsdial.news.events import ranking, timeline
-from newsdial.news.events.tolls import highest
+from newsdial.news.events.tolls import highest, tolls
 from newsdial.news.search.relevance import RelevanceScorer
 from newsdial.news.search.story_index import Mask, Rows, Scores, StoryIndex
-from newsdial.news.stories import Story
+from newsdial.news.stories import Answer, Story
+from newsdial.sentences import split_sentences
 
 # Set by hand on the tuning week of benchmarks.storylines.
 _BY_WORDS = 0.5  # in a report's relevance, beside its cosine with the topic
 _DESCRIBES = 0.75  # so relevant a report is meant, though it lacks one of the listener's words
 _NO_WORD = 0.8  # what is left of its membership if it has none of them, or lacks a name
 _ITS_STORYLINE = 0.3  # in its membership, beside its cosine with a story
+_SAME_TOLL = 0.6  # a cosine; a storyline such as a pandemic has many tolls
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,24 @@ class Coverage:
         if row is None or not self._index.overtaken[row]:
             return {}
         return highest(map(self._index.text, self._sharing(self._index.storylines, story)))
+
+    def with_latest_toll(self, answer: Answer, fates: Collection[str]) -> Answer:
+        """The answer, or a sentence from a report much like its own whose toll has risen since."""
+        index, embeddings, story = self._index, self._scorer.embeddings(), answer.story
+        told = {fate: toll for fate, toll in tolls(answer.sentence).items() if fate in fates}
+        if not (told and story and embeddings and story.id in index.row_of):
+            return answer
+        rows = self._sharing(index.storylines, story)
+        alike = map(index.story, rows[embeddings.cosines(index.row_of[story.id], rows.tolist()) >= _SAME_TOLL])
+        risen = (
+            (toll, Answer(sentence, report, str(toll)))
+            for report in alike
+            if report.published >= story.published
+            for sentence in (report.title, *split_sentences(report.summary))
+            for fate, toll in tolls(sentence).items()
+            if toll > told.get(fate, toll)
+        )
+        return max(risen, key=lambda found: found[0], default=(0, answer))[1]
 
     def timeline_of(self, story: Story) -> tuple[Story, ...]:
         """Of its own storyline, keeping to the part that is like it."""

@@ -31,7 +31,16 @@ def is_misfit(question: str, span: str) -> bool:
 
 def fates(question: str, sentence: str) -> float:
     """For a toll: 1 if the sentence tells of the fate asked about, and -1 if only of another, as "hurt" to "died"."""
-    asked, told = ({FATES[word] for word in words(text) if word in FATES} for text in (question, sentence))
-    if not (wants_figure(question) and asked and told):
+    asked, told = fates_counted(question), _fates_in(sentence)
+    if not (asked and told):
         return 0
     return -1 if asked.isdisjoint(told) else 1
+
+
+def fates_counted(question: str) -> set[str]:
+    """Those whose toll it asks for."""
+    return _fates_in(question) if wants_figure(question) else set()
+
+
+def _fates_in(text: str) -> set[str]:
+    return {FATES[word] for word in words(text) if word in FATES}

@@ -23,7 +23,7 @@ def mended(index: StoryIndex, word: str) -> str | None:
         return None
     distance = OSA.distance(word, _plain(best))
     rival = process.extractOne(word, terms.starting_with(word[0]), scorer=OSA.distance, score_cutoff=distance)
-    return None if rival and rival[1] < distance and term(rival[0]) != term(best) else best
+    return None if slips and rival and rival[1] < distance and term(rival[0]) != term(best) else best
 
 
 def sound_alike(index: StoryIndex, word: str) -> str | None:

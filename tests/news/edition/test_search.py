@@ -68,6 +68,10 @@ def test_a_misspelling_is_mended_and_owned_up_to(day, typed, mended, story):
     assert (found.topics, found.stories[0].id) == ((mended,), story)
 
 
+def test_a_slip_that_sounds_the_same_is_mended_though_another_word_is_nearer():
+    assert Newsstand([Report("duty", "New tariffs on steel")]).ids("tarrifs") == ["duty"]
+
+
 def test_the_country_is_kept_apart_from_the_pronoun(day):
     assert day.ids("United States") == day.ids("us") == ["talks"]
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsdial.news.stories import Query
+from newsdial.news.stories import Answer, Query
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 
 ABOUT = "The collapse of the Karstad road bridge in Norway"
@@ -45,6 +45,12 @@ def test_an_absent_topic_has_no_timeline(week):
 
 def test_a_toll_that_has_risen_is_marked(week):
     assert [week.edition.coverage.standing(week.story(id)).is_overtaken for id in ("fell", "toll")] == [True, False]
+
+
+def test_an_answer_with_an_old_toll_gives_way_to_the_risen_one(week):
+    old = Answer(week.story("fell").title, week.story("fell"))
+    assert week.edition.coverage.with_latest_toll(old, {"died"}).story.id == "toll"
+    assert week.edition.coverage.with_latest_toll(old, {"injured"}) == old
 
 
 @pytest.mark.parametrize(
