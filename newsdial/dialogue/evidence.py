@@ -8,6 +8,7 @@ from newsdial.dialogue.belief import Scored, goal_of
 from newsdial.dialogue.handlers.reference_resolution import story_meant
 from newsdial.dialogue.queries import in_context, named, query_for, without
 from newsdial.dialogue.registry import CHANGES, REQUESTS
+from newsdial.dialogue.reply import Action
 from newsdial.dialogue.state import Question, State
 from newsdial.dialogue.turn_context import TurnContext
 from newsdial.slu.acts import Act, ActType, Slot, Variety
@@ -91,6 +92,8 @@ def interpreted(act: Act, state: State) -> Act:
         act = without(act, "order")  # an age or a year
     if act.type == ActType.READNEWS and state.story is None and _is_the_news(act):
         return Act(ActType.LISTNEWS, words=act.words)
+    if act.type == ActType.LISTNEWS and not act.slots and act.words.endswith("the latest") and _follows_a_story(state):
+        return replace(act, type=ActType.UPDATE, variety=Variety.PLAIN)
     if act.type == ActType.OTHER_REPORTS and state.story is None:
         return replace(act, type=ActType.LISTNEWS)
     if act.type == ActType.OTHER_REPORTS and state.has_heard_a_page and [s.name for s in act.slots] == ["source"]:
@@ -109,6 +112,12 @@ def _asks_for_another_report(act: Act, state: State) -> bool:
     """ "And Al Jazeera?" after a story."""
     is_outlet = act.variety == Variety.CONTINUES and [slot.name for slot in act.slots] == ["source"]
     return is_outlet and state.context.heard == "story"
+
+
+def _follows_a_story(state: State) -> bool:
+    """A briefing ends on no story in particular."""
+    is_briefing = state.briefing is not None and state.briefing[1] == state.listing
+    return state.context.heard == "story" and state.last_reply.reply.action == Action.READ and not is_briefing
 
 
 def _answer(act: Act, question: Question) -> Act | None:

@@ -1,5 +1,6 @@
 """What a request is about, as a query for the newsroom and as words for the listener."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -29,6 +30,14 @@ def values(act: Act, names: frozenset[str] | set[str]) -> tuple[str, ...]:
 def named(act: Act) -> tuple[str, ...]:
     """The topics, genres, outlets and authors that an act names."""
     return values(act, _SUBJECT_SLOTS | {"source", "author"})
+
+
+def as_said(act: Act) -> str:
+    """Its topics with the listener's own words between them: "coup in Mali"."""
+    slots = [slot for slot in act.slots if slot.name in TOPIC_SLOTS]
+    said = re.search("( .*?)".join(re.escape(slot.words) for slot in slots), act.words)
+    links = said.groups() if said else [" "] * (len(slots) - 1)
+    return "".join(f"{slot.value}{link}" for slot, link in zip(slots, (*links, ""), strict=True))
 
 
 def without(act: Act, *names: str) -> Act:

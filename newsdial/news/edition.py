@@ -47,6 +47,7 @@ class Edition:
         self.names = tuple(Name(kind, value, tuple(aliases.splitlines()), n) for kind, value, aliases, n in rows)
         self.outlets = tuple(sorted(self._index.outlet_names))
         self._meeting = lru_cache(maxsize=200)(self._meets)
+        self.name_for = lru_cache(maxsize=8)(self._name_for)
         if self._index.select("SELECT 1 FROM story_vectors LIMIT 1"):
             # Started from a daemon it would be one too, and Python aborts if it exits under a daemon in native code.
             threading.Thread(target=self._warm, name="warm-search", daemon=False).start()
@@ -70,11 +71,11 @@ class Edition:
         found = self._scorer.relevance(query.topics, within=chosen)
         return Found(self._stories(ranking.on_a_topic(index, now, found, is_new, worth, claim)[:limit]), found.topics)
 
-    def current(self, stories: Sequence[Story], heard: Mapping[str, str]) -> tuple[Story, ...]:
-        """Those of the stories that are recent, and that tell something beyond what was heard."""
+    def is_news(self, heard: Mapping[str, str]) -> Callable[[Story], bool]:
+        """A test of whether a story is recent, and tells something beyond what was heard."""
         index = self._index
-        is_current = ranking.recent(index, self._now(), np.ones(len(index), bool)) & unheard(index, heard)
-        return tuple(story for story in stories if story.id in index.row_of and is_current[index.row_of[story.id]])
+        passes = ranking.recent(index, self._now(), np.ones(len(index), bool)) & unheard(index, heard)
+        return lambda story: story.id in index.row_of and bool(passes[index.row_of[story.id]])
 
     def timeline(self, query: Query) -> tuple[Story, ...]:
         """The running story on the query's topics, in a few reports, oldest first."""
@@ -149,7 +150,7 @@ class Edition:
             best = best[:1]
         return " ".join([*([name.value] if name else []), *(word for word in dict.fromkeys(plain) if word in best)])
 
-    def name_for(self, story: Story) -> str:
+    def _name_for(self, story: Story) -> str:
         """The name in its headline that best marks its running story out from the other news, if any does."""
         reports = [f"{other.title}. {other.summary}" for other in self.coverage.storyline(story)[:_NAMED]]
         names = self.names_in(story.title)

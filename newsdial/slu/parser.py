@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from newsdial.language import word_set
 from newsdial.slu.act_classifier import Opinion, delexicalise
 from newsdial.slu.acts import Moment
 from newsdial.slu.hvs.annotation import DUMMY
@@ -30,6 +31,7 @@ FLOOR = 1e-9  # no expert alone can rule a frame out
 _FIT_WEIGHT, _PER_PART, _DISCORD_WEIGHT = 0.3, 5, 0.5
 _STRAY, _BELONGS, _SURELY = 0.12, 0.6, 0.9  # chances that a word is in a value; benchmarks.language shows the effect
 _SUBJECTS = (*ENTITIES, "GENRE", "TOPIC")
+_NO_TOPIC = words_in_file("function-words.txt") | word_set("search.filler") | word_set("search.vague")
 
 FREQUENT = 250  # rarer words are too often one slip from some other real word
 
@@ -105,7 +107,7 @@ class HvsParser:
         if frame not in self._with_topics:
             return steps
         trimmed = [piece for step in steps for piece in _trimmed(step, part.words, part.in_value > _STRAY)]
-        return _with_leftovers(trimmed, part.in_value)
+        return _with_leftovers(trimmed, part)
 
     def _classified(self, words: Words, moment: Moment) -> Opinion:
         return self._models.classifier.classify(words, delexicalise(words, self._names), moment)
@@ -132,17 +134,19 @@ def _trimmed(step: ParsedSpan, words: Words, may_belong: NDArray[np.bool_]) -> l
     return sorted(steps, key=lambda step: step.span)
 
 
-def _with_leftovers(steps: Sequence[ParsedSpan], in_value: Weights) -> list[ParsedSpan]:
+def _with_leftovers(steps: Sequence[ParsedSpan], part: Part) -> list[ParsedSpan]:
     """A word that looks like part of a value becomes a topic, with any subject beside it.
 
-    So "global warming" is not the World section.
+    So "global warming" is not the World section, and "the king's brother" is not the king.
     """
     joined: list[ParsedSpan] = []
     is_open = False  # the last step is such a topic
     for step in steps:
         span, top = step.span, step.stack[-1]
-        is_found = span.symbol != top and in_value[span.start] > (_BELONGS if step.is_novel else _SURELY)
         last = joined[-1] if joined and joined[-1].span.symbol in _SUBJECTS else None
+        is_owned = last and part.words[span.start - 1].endswith("'s") and part.words[span.start] not in _NO_TOPIC
+        is_likely = part.in_value[span.start] > (_BELONGS if step.is_novel else _SURELY)
+        is_found = span.symbol != top and bool(is_likely or is_owned)
         is_compound = last and (last.span.symbol, span.symbol) == ("GENRE", "TOPIC")
         if last and (is_found or is_compound or (is_open and span.symbol in _SUBJECTS)):
             joined[-1] = ParsedSpan((*last.stack[:-1], "TOPIC"), Span(last.span.start, span.end, "TOPIC"))

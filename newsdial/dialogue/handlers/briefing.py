@@ -1,7 +1,7 @@
 """A briefing: the main stories in a line each, the followed topics, and then the news that matters and is new."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import chain, islice
@@ -31,10 +31,13 @@ _MAIN_SENTENCES = (3, 2, 2)
 _PLAIN = 0.75
 _RETOLD = 0.5  # the share of a headline's words
 _SAME_DAY = timedelta(hours=14)
+_TODAYS = timedelta(hours=30)  # before the newest story
 _MATTERS, _BELOW_THE_BEST = 2.6, 0.5  # in `_weight`; the second is for feeds or sections that have nothing weighty
 _PER_DOUBLING = 0.4  # the leeway in filling a length or a subject that was asked for, by its minutes
 _PER_OUTLET = 0.4
 _LEAST_WORTH = 0.12  # of the day's best
+
+_Test = Callable[[Story], bool]
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,11 @@ def brief(ctx: TurnContext, act: Act) -> State:
     heard = {} if act.variety == Variety.HEARD else {visit.story.id: visit.story.title for visit in ctx.state.history}
     fresh = find(ctx, request, limit, heard).stories if heard else everything.stories
     leeways = (0, _PER_DOUBLING * math.log2(1 + minutes)) if act.slots else (0,)
-    stories = (story for leeway in leeways for story in _worthy(ctx, fresh, everything.stories, heard, leeway))
-    items = _running_order(ctx, () if named(act) else _followed(ctx, heard), stories, is_general=not named(act))
+    is_news = ctx.edition.is_news(heard)
+    stories = (story for leeway in leeways for story in _worthy(ctx, fresh, everything.stories, is_news, leeway))
+    items = _running_order(ctx, () if named(act) else _followed(ctx, is_news), stories, is_general=not named(act))
     if act.value("minutes"):  # time that is left over goes to the rest of what is new
-        rest = ctx.edition.current(fresh, heard | {item.story.id: item.story.title for item in items})
+        rest = filter(ctx.edition.is_news(heard | {item.story.id: item.story.title for item in items}), fresh)
         items += (_Item(story, is_extra=True) for story in rest if can_stand_alone(ctx, story))
     if not items:
         again = replace(act, type=ActType.BRIEF, variety=Variety.HEARD)
@@ -96,14 +100,14 @@ def _running_order(
     return list(items.values())
 
 
-def _followed(ctx: TurnContext, heard: Mapping[str, str]) -> Iterator[_Item]:
+def _followed(ctx: TurnContext, is_news: _Test) -> Iterator[_Item]:
     for topic, stories in followed_news(ctx).items():
-        fit = (story for story in ctx.edition.current(stories, heard) if _is_fit(ctx, story, _PLAIN / 2))
+        fit = (story for story in stories if is_news(story) and _is_fit(ctx, story, _PLAIN / 2))
         yield from (_Item(story, topic) for story in islice(fit, _PER_TOPIC))
 
 
 def _worthy(
-    ctx: TurnContext, fresh: Sequence[Story], everything: Sequence[Story], heard: Mapping[str, str], leeway: float
+    ctx: TurnContext, fresh: Sequence[Story], everything: Sequence[Story], is_news: _Test, leeway: float
 ) -> Iterator[Story]:
     """Plain reports that matter. Standards are set by all the news, heard or not, and lowered by `leeway`."""
     standing = ctx.edition.coverage.standing
@@ -111,15 +115,12 @@ def _worthy(
     matters = min(_MATTERS, fmean(map(_weight, best)) - _BELOW_THE_BEST) - leeway
     least_worth = max(each.worth for each in best) * _LEAST_WORTH / 8**leeway
     plain = min(_PLAIN, max(each.plainness for each in best)) / (1 + 1.5 * leeway)
+    oldest = max(story.published for story in everything) - _TODAYS * 3**leeway
     for story in fresh:
-        if (its := standing(story)).worth >= least_worth and _weight(its) >= matters:
-            yield from islice((each for each in _unheard_reports(ctx, story, heard) if _is_fit(ctx, each, plain)), 1)
-
-
-def _unheard_reports(ctx: TurnContext, story: Story, heard: Mapping[str, str]) -> Iterator[Story]:
-    """An event's newest report may be a column, and then an earlier one can tell it."""
-    yield story
-    yield from ctx.edition.current(ctx.edition.coverage.event(story), heard)
+        if (its := standing(story)).worth >= least_worth and _weight(its) >= matters and story.published >= oldest:
+            # An event's newest report may be a column, and then an earlier one can tell it.
+            reports = (story, *filter(is_news, ctx.edition.coverage.event(story)))
+            yield from islice((report for report in reports if _is_fit(ctx, report, plain)), 1)
 
 
 def _weight(standing: Standing) -> float:

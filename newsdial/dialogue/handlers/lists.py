@@ -142,11 +142,11 @@ def nothing_found(ctx: TurnContext, act: Act) -> State:
         if act.value(slot) and named(wider) and (stories := find(ctx, wider).stories):
             offer = say(f"empty.other_{slot}", stories=counted(len(stories), "story")) + say("ask.hear")
             return ctx.offer(Action.EMPTY, lines + offer, wider)
-    for one in sorted(act.slots, key=lambda slot: slot.name == "topic") if len(query.topics) > 1 else ():
-        wider = Act(ActType.LISTNEWS, (one,))
-        if one.name in TOPIC_SLOTS and (stories := find(ctx, wider).stories):
-            offer = say("empty.other_topic", stories=counted(len(stories), "story"), topic=one.value)
-            return ctx.offer(Action.EMPTY, lines + offer + say("ask.hear"), wider)
+    singles = [Act(ActType.LISTNEWS, (slot,)) for slot in act.slots if slot.name in TOPIC_SLOTS]
+    counts = {one: count for one in singles if len(singles) > 1 and (count := len(find(ctx, one).stories))}
+    if narrowest := min(counts, key=counts.__getitem__, default=None):
+        offer = say("empty.other_topic", stories=counted(counts[narrowest], "story"), topic=narrowest.slots[0].value)
+        return ctx.offer(Action.EMPTY, lines + offer + say("ask.hear"), narrowest)
     ctx = ctx.with_state(misses=0 if ctx.typed else ctx.state.misses + 1)
     if ctx.state.misses < 2 or not query.topics:
         return ctx.tell(Action.EMPTY, lines)

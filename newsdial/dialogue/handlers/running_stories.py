@@ -9,7 +9,7 @@ from newsdial.dialogue.handlers.lists import as_run, nothing_found
 from newsdial.dialogue.handlers.reading import read_summary
 from newsdial.dialogue.handlers.reference_resolution import on_story
 from newsdial.dialogue.nlg import about_story, age, day_of, headline, listed, outlet_name, report, say
-from newsdial.dialogue.queries import named, query_for, values, without
+from newsdial.dialogue.queries import as_said, named, query_for, values, without
 from newsdial.dialogue.reply import Action, Lines
 from newsdial.dialogue.state import State
 from newsdial.dialogue.turn_context import TurnContext
@@ -28,7 +28,7 @@ def catch_up(ctx: TurnContext, act: Act) -> State:
     query = query_for(without(act, "when"), ctx.now)
     if query.topics:
         reports = ctx.edition.timeline(query) or ctx.edition.timeline(Query(query.topics))
-        return _story_so_far(ctx, reports, listed(query.topics)) if reports else nothing_found(ctx, act)
+        return _story_so_far(ctx, reports, as_said(act)) if reports else nothing_found(ctx, act)
     if named(act) or ctx.state.story is None:  # a section or an outlet is no one story
         return brief(ctx, replace(act, type=ActType.BRIEF))
     return on_story(lambda ctx, story: _story_so_far(ctx, ctx.edition.coverage.timeline_of(story)))(ctx, act)

@@ -35,7 +35,7 @@ def features(title: str, summary: str) -> set[str]:
     return found | {f"summary {word}" for word in opening[:_OPENING]} | {f"length {min(len(headline) // 3, 6)}", ""}
 
 
-def appraise(title: str, summary: str, link: str, vector: Floats | None) -> Appraisal:
+def appraise(title: str, summary: str, link: str, byline: str, vector: Floats | None) -> Appraisal:
     index, weights = _model()
     rows = [index[feature] for feature in features(title, summary) if feature in index]
     if vector is None:
@@ -43,7 +43,8 @@ def appraise(title: str, summary: str, link: str, vector: Floats | None) -> Appr
     else:
         odds, importance = weights["words"][rows].sum(axis=0) + vector @ weights["meaning"]
     odds += _IN_A_SIDE_SECTION * (not _SIDE_SECTIONS.isdisjoint(urlsplit(link).path.lower().split("/")[:-1]))
-    odds += _SIDE_LABELLED * bool(_SIDE_LABEL.search(title))
+    is_signed = bool(byline) and title.startswith((f"{byline}:", f"{byline.rpartition(' ')[2]}:"))
+    odds += _SIDE_LABELLED * bool(is_signed or _SIDE_LABEL.search(title))
     return Appraisal(float(1 / (1 + np.exp(-odds))), float(np.clip(importance, 0, 3)))
 
 

@@ -48,13 +48,18 @@ class Coverage:
     def claim(self) -> Scores:
         return ranking.claim_to_lead(self._index, self._now())
 
+    @cached_property
+    def _outlets(self) -> Rows:
+        """How many have each storyline."""
+        return np.bincount(np.unique([self._index.storylines, self._index.outlets], axis=1)[0])
+
     def standing(self, story: Story) -> Standing:
         index = self._index
         if (row := index.row_of.get(story.id)) is None:
             return Standing()
         appraisal = float(index.plainness[row]), float(index.importance[row])
         storyline = int(index.storylines[row])
-        outlets = len(set(index.outlets[index.storylines == storyline]))
+        outlets = int(self._outlets[storyline])
         return Standing(*appraisal, float(self.worth[row]), storyline, outlets, bool(index.overtaken[row]))
 
     def event(self, story: Story) -> tuple[Story, ...]:

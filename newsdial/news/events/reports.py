@@ -21,7 +21,7 @@ _RAREST = 1 / 60  # a term that hardly any story holds says little about which a
 _NEIGHBOURS, _SOUGHT_TERMS, _LEAST_OVERLAP = 10, 12, 0.04
 
 _REPORTS = """
-SELECT number, event, storyline, grouped IS 1, published, outlet, s.title, s.summary, link,
+SELECT number, event, storyline, grouped IS 1, published, outlet, s.title, s.summary, link, byline,
     story_terms.title, story_terms.summary, vector, plainness, importance
 FROM story_facts JOIN stories s USING (number) JOIN story_terms ON story_terms.rowid = number
 LEFT JOIN story_vectors USING (number) ORDER BY number
@@ -32,16 +32,16 @@ class Reports:
     """Each has a row, which indexes every sequence here. Those that are `waiting` have yet to be grouped."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        columns = list(zip(*db.execute(_REPORTS), strict=True)) or [()] * 14
+        columns = list(zip(*db.execute(_REPORTS), strict=True)) or [()] * 15
         self.numbers, self.events, self.storylines, grouped, published, self.outlets = columns[:6]
-        self._titles, self._summaries, self._links, title_terms, summary_terms, vectors = columns[6:12]
+        self._titles, self._summaries, links, bylines, title_terms, summary_terms, vectors = columns[6:13]
         self.days = [seconds / 86_400 for seconds in published]
         self.waiting = [row for row, is_grouped in enumerate(grouped) if not is_grouped]
         self.vectors, self.embedded = unpacked(vectors), [bool(vector) for vector in vectors]
-        self.appraisals = list(map(Appraisal, *columns[12:], strict=True))
+        self.appraisals = list(map(Appraisal, *columns[13:], strict=True))
         for row in self.waiting:
             vector = self.vectors[row] if self.embedded[row] else None
-            self.appraisals[row] = appraise(self._titles[row], self._summaries[row], self._links[row], vector)
+            self.appraisals[row] = appraise(self._titles[row], self._summaries[row], links[row], bylines[row], vector)
         self.words = _tf_idf(list(map(_counts, title_terms, summary_terms, strict=True)))
         postings = defaultdict(list)
         for row, weights in enumerate(self.words):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsdial.news.events.appraisal import appraise
 from newsdial.news.stories import Answer, Query
 from tests.news.edition.newsstand import DAY, Newsstand, Report
 
@@ -98,3 +99,9 @@ def test_a_name_means_that_person_and_not_a_namesake(with_meaning):
 def test_a_section_in_a_link_finds_a_report_that_never_names_its_sport():
     report = Report("match", "Brandvold beats Ito to reach the last eight", section="sport/tennis")
     assert Newsstand([report, FERRY]).ids("tennis") == ["match"]
+
+
+def test_a_column_that_is_labelled_with_its_writers_name_is_no_plain_report():
+    title = "Skelton: Governor signs the water bill"
+    own, other = (appraise(title, "", "", byline, None).plainness for byline in ("George Skelton", "Ann Lee"))
+    assert own < other / 10
