@@ -1,4 +1,4 @@
-"""Fits the weights by which the reader's signs become a chance, to the questions of labelled dialogues.
+"""Fits the weights by which the reader's signs become a chance, to the questions of some dialogues.
 
 `sheet` writes each question with its candidate sentences. In answers.txt, a labeller gives each question's id and the
 numbers of the sentences that answer it, if any.
@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.conversation.dialogues import before, labelled_turns, notes_in, unlabelled
+from benchmarks.conversation.dialogues import before, notes_in, turns_in, unlabelled
+from newsdial.asr.hypotheses import Recognition
 from newsdial.dialogue.effects import FindAnswer
 from newsdial.news.qa.reader import Signs, load_reader
 from newsdial.news.qa.retrieval import Passage
 from newsdial.news.stories import Inquiry
-from newsdial.slu.acts import Act, ActType
-from newsdial.text import words
+from newsdial.slu.acts import ActType
 
 _ANSWERABLE = 0.65  # of the questions in a fresh batch; the labelled ones are weighted to match
 
@@ -36,10 +36,10 @@ class Case(NamedTuple):
 
 
 def cases(folder: Path) -> Iterator[Case]:
-    for record in labelled_turns(folder):
-        if asked := re.search(r"\bASK:([^|]*)", record["turn"]):
+    for record in turns_in(folder):
+        if record["reply"]["act"] == ActType.ASK:
             with before(folder, record) as conversation:
-                wait = conversation.plan_act(Act(ActType.ASK, words=" ".join(words(unlabelled(asked[1]))))).after.wait
+                wait = conversation.plan(Recognition.typed(unlabelled(record["turn"]))).after.wait
                 if wait and isinstance(wait.task, FindAnswer):
                     yield Case(record["id"], wait.task.inquiry, wait.task.edition.passages(wait.task.inquiry))
 

@@ -123,7 +123,8 @@ def _follows_a_story(state: State) -> bool:
 def _answer(act: Act, question: Question) -> Act | None:
     options = question.options
     if question.kind == "yes_no":
-        goes_on = act.type in _GO_ON and not act.slots and not question.in_doubt and options[0].type not in CHANGES
+        goes_on = act.type in _GO_ON and all(slot.value == "this" for slot in act.slots)
+        goes_on &= not question.in_doubt and options[0].type not in CHANGES
         return options[0] if act.type == ActType.AFFIRM or goes_on else None
     if question.kind == "choice" and question.in_doubt and act.type == ActType.AFFIRM:
         named_again = (option for option in options if any(holds(act.words, name) for name in named(option)))

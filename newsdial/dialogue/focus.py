@@ -38,7 +38,7 @@ def referent(ctx: TurnContext, act: Act, otherwise: str = "") -> Name | None:
 
 
 def points_at_a_person(act: Act) -> bool:
-    return _kinds_pointed_at(act) == "PERSON"
+    return _kinds_pointed_at(act) in ("PERSON", "AUTHOR")
 
 
 def _kinds_pointed_at(act: Act) -> str:
@@ -48,9 +48,11 @@ def _kinds_pointed_at(act: Act) -> str:
 def subject_in_focus(ctx: TurnContext, act: Act) -> str:
     """What "that" or "him" would be searched for as. Empty if nothing is in focus."""
     state, byline = ctx.state, ctx.state.story.byline if ctx.state.story else ""
-    if act.variety == Variety.FOCUS and act.remarks and (topic := ctx.edition.name_in_talk(act.remarks[-1])):
-        return topic
-    if points_at_a_person(act) and byline and byline in state.last_reply.reply.text:
+    if act.variety == Variety.FOCUS and act.remarks and (said := ctx.edition.names_in_talk(act.remarks[-1])):
+        return said[-1]
+    if _kinds_pointed_at(act) == "AUTHOR" or (
+        points_at_a_person(act) and byline and byline in state.last_reply.reply.text
+    ):
         return byline
     if name := referent(ctx, act):
         return name.value

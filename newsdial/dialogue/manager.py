@@ -18,6 +18,7 @@ from newsdial.dialogue.policy import (
     BeliefSummary,
     Choice,
     Policy,
+    RulePolicy,
 )
 from newsdial.dialogue.progress import owing
 from newsdial.dialogue.queries import named
@@ -60,8 +61,8 @@ def _after_yes(requests: list[Evidence], question: Question | None) -> list[Evid
         return requests
     if not (question and question.kind == "yes_no"):
         return requests[1:]
-    offered, following = question.options[0], requests[1][0][0]
-    if following.type == offered.type and not named(following):
+    offered, (following, chance) = question.options[0], requests[1][0]
+    if (following.type == offered.type and not named(following)) or chance < RulePolicy.sure:
         return [requests[0], *requests[2:]]
     return requests if offered.type in CHANGES or following.type in CHANGES else requests[1:]
 

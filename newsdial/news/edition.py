@@ -114,7 +114,7 @@ class Edition:
 
     def answer(self, inquiry: Inquiry, reader: Reader) -> Answer:
         answer = reader.answer(inquiry, self.passages(inquiry))
-        return self.coverage.with_latest_toll(answer, fates_counted(inquiry.question))
+        return self.coverage.with_latest_toll(answer, fates_counted(inquiry.question), inquiry.story)
 
     def passages(self, inquiry: Inquiry) -> list[Passage]:
         return retrieve(self._index, self._scorer, inquiry, self.related(inquiry.story) if inquiry.story else ())
@@ -127,9 +127,9 @@ class Edition:
     def names_in(self, text: str) -> list[Name]:
         return [name for name in self._finder.names_in(text) if name.value not in self.outlets]
 
-    def name_in_talk(self, text: str) -> str:
-        """The last word that looks like a name, in speech, which has no capitals. It need not be in the news."""
-        return next((term.said for term in reversed(self._scorer.query_terms([text])) if term.named), "")
+    def names_in_talk(self, text: str) -> list[str]:
+        """The words that look like names, in speech, which has no capitals. They need not be in the news."""
+        return [term.said for term in self._scorer.query_terms([text]) if term.named and "'" not in term.said]
 
     def subject_of(self, story: Story) -> str:
         """A name, a place's for choice, and a word or a compound of its headline, to find later reports by."""

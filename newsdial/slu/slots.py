@@ -61,7 +61,8 @@ def _story_reference(slots: list[Slot]) -> list[Slot]:
 def _slots(act: ActType, parse: Sequence[ParsedSpan], words: Words) -> list[Slot]:
     slots: list[Slot] = []
     for stack, span, _ in parse:
-        if span.symbol != stack[-1] or "NOT" in stack:
+        is_pronoun = words[max(span.start - 1, 0) : span.end] in (("that", "one"), ("this", "one"))
+        if span.symbol != stack[-1] or "NOT" in stack or (is_pronoun and span.symbol == "NUMBER"):
             continue
         said = " ".join(words[span.start : span.end])
         slot = _slot(act, span.symbol, span.value or said, said)

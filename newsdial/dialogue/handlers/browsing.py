@@ -4,7 +4,7 @@ from itertools import chain, zip_longest
 
 from newsdial.dialogue.announcements import followed_news
 from newsdial.dialogue.focus import subject_in_focus
-from newsdial.dialogue.handlers.lists import find, list_news, open_list, turn_to
+from newsdial.dialogue.handlers.lists import find, list_news, open_list, turn_to, with_author
 from newsdial.dialogue.nlg import counted, listed, outlet_name, say
 from newsdial.dialogue.queries import about, named, visited
 from newsdial.dialogue.reply import Action
@@ -36,11 +36,12 @@ def list_authors(ctx: TurnContext, act: Act) -> State:
 def more_on_focus(ctx: TurnContext, act: Act) -> State:
     if named(act) or not (subject := subject_in_focus(ctx, act)):
         return list_news(ctx, Act(ActType.LISTNEWS, act.slots))
-    story, found = ctx.state.story, find(ctx, about(subject))
+    request = with_author(ctx, about(subject))
+    story, found = ctx.state.story, find(ctx, request)
     others = tuple(other for other in found.stories if other != story)
-    if not (others := others or (ctx.edition.related(story) if story else ())):
+    if not (others := others or (ctx.edition.related(story) if story and not request.value("author") else ())):
         return ctx.tell(Action.EMPTY, say("browse.nothing_else", subject=subject))
-    return open_list(ctx.with_state(request=about(subject)), Listing(found.subject, others))
+    return open_list(ctx.with_state(request=request), Listing(found.subject, others))
 
 
 def on_followed(ctx: TurnContext, act: Act) -> State:

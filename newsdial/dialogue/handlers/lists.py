@@ -22,6 +22,8 @@ def list_news(ctx: TurnContext, act: Act, lead: Lines = ()) -> State:
     listing = find(ctx, act)
     if not listing.stories and (names := incidental(act)):
         return list_news(ctx, without(act, *names), lead)
+    if not listing.stories and "or" in act.words.split() and (counts := _each_alone(ctx, act)):
+        return list_news(ctx, next(iter(counts)), lead)
     ctx = ctx.with_state(request=without(act, "count"))
     if not listing.stories:
         return nothing_found(ctx, act)
@@ -142,8 +144,7 @@ def nothing_found(ctx: TurnContext, act: Act) -> State:
         if act.value(slot) and named(wider) and (stories := find(ctx, wider).stories):
             offer = say(f"empty.other_{slot}", stories=counted(len(stories), "story")) + say("ask.hear")
             return ctx.offer(Action.EMPTY, lines + offer, wider)
-    singles = [Act(ActType.LISTNEWS, (slot,)) for slot in act.slots if slot.name in TOPIC_SLOTS]
-    counts = {one: count for one in singles if len(singles) > 1 and (count := len(find(ctx, one).stories))}
+    counts = _each_alone(ctx, act)
     if narrowest := min(counts, key=counts.__getitem__, default=None):
         offer = say("empty.other_topic", stories=counted(counts[narrowest], "story"), topic=narrowest.slots[0].value)
         return ctx.offer(Action.EMPTY, lines + offer + say("ask.hear"), narrowest)
@@ -151,6 +152,12 @@ def nothing_found(ctx: TurnContext, act: Act) -> State:
     if ctx.state.misses < 2 or not query.topics:
         return ctx.tell(Action.EMPTY, lines)
     return ctx.tell(Action.EMPTY, lines + say("miss.maybe_misheard"), Question("spelling"))
+
+
+def _each_alone(ctx: TurnContext, act: Act) -> dict[Act, int]:
+    """For a request with several topics: each that has stories, as a request of its own, with their number."""
+    singles = [Act(ActType.LISTNEWS, (slot,)) for slot in act.slots if slot.name in TOPIC_SLOTS]
+    return {one: count for one in singles if len(singles) > 1 and (count := len(find(ctx, one).stories))}
 
 
 def _no_such_outlet(ctx: TurnContext, outlet: str) -> State:

@@ -79,7 +79,8 @@ def _alluded_to(ctx: TurnContext, act: Act) -> Story | None:
     """ "Ooh, the ants, read me that": the turn may describe a story, though no slot does."""
     state = ctx.state
     if state.listing and state.has_heard_a_page:
-        stories, texts = list(state.listing.offered), [" ".join((*act.remarks, act.words)), *reversed(act.remarks)]
+        names = ctx.edition.names_in_talk(" ".join(act.remarks))  # a long anecdote drowns the name in it
+        stories, texts = list(state.listing.offered), [" ".join((*act.remarks, act.words)), *act.remarks[::-1], *names]
     else:  # the story in focus has been read already, but it may well be the one to save or ask about
         stories, texts = _lately(state), list(reversed(act.remarks)) if act.type == ActType.READNEWS else []
     return next(filter(None, (ctx.edition.described([text], stories) for text in texts)), None)

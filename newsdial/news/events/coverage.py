@@ -80,21 +80,25 @@ class Coverage:
             return {}
         return highest(map(self._index.text, self._sharing(self._index.storylines, story)))
 
-    def with_latest_toll(self, answer: Answer, fates: Collection[str]) -> Answer:
-        """The answer, or a sentence from a report much like its own whose toll has risen since."""
-        index, embeddings, story = self._index, self._scorer.embeddings(), answer.story
-        told = {fate: toll for fate, toll in tolls(answer.sentence).items() if fate in fates}
-        if not (told and story and embeddings and story.id in index.row_of):
+    def with_latest_toll(self, answer: Answer, fates: Collection[str], focus: Story | None = None) -> Answer:
+        """The answer, or a sentence from a report much like its own whose toll has risen since.
+
+        With no answer, the reports that are much like the focus are searched for any toll.
+        """
+        index, embeddings = self._index, self._scorer.embeddings()
+        story = answer.story if answer.sentence else focus
+        told = tolls(answer.sentence) if answer.sentence else dict.fromkeys(fates, 0)
+        if not (fates and story and embeddings and story.id in index.row_of):
             return answer
         rows = self._sharing(index.storylines, story)
         alike = map(index.story, rows[embeddings.cosines(index.row_of[story.id], rows.tolist()) >= _SAME_TOLL])
         risen = (
             (toll, Answer(sentence, report, str(toll)))
             for report in alike
-            if report.published >= story.published
+            if report.published >= story.published or not answer.sentence
             for sentence in (report.title, *split_sentences(report.summary))
             for fate, toll in tolls(sentence).items()
-            if toll > told.get(fate, toll)
+            if fate in fates and toll > told.get(fate, toll)
         )
         return max(risen, key=lambda found: found[0], default=(0, answer))[1]
 
