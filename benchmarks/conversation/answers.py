@@ -22,8 +22,6 @@ from newsdial.news.qa.retrieval import Passage
 from newsdial.news.stories import Inquiry
 from newsdial.slu.acts import ActType
 
-_ANSWERABLE = 0.65  # of the questions in a fresh batch; the labelled ones are weighted to match
-
 
 class Case(NamedTuple):
     name: str
@@ -63,15 +61,16 @@ def labelled(folders: Sequence[Path]) -> Iterator[tuple[Case, set[str]]]:
 
 
 def fit(folders: Sequence[Path]) -> None:
-    reader, found = load_reader(), list[tuple[Signs, bool, float]]()
-    cases = list(labelled(folders))
+    reader, cases = load_reader(), list(labelled(folders))
+    found = [
+        (candidate.signs, candidate.sentence in answers)
+        for case, answers in cases
+        for passage in case.passages
+        for candidate in reader.candidates(case.inquiry, passage)
+    ]
+    signs, answers_it = zip(*found, strict=True)
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(np.array(signs), answers_it)
     answerable = sum(bool(answers) for _, answers in cases)
-    weight = (1 - _ANSWERABLE) / _ANSWERABLE * answerable / (len(cases) - answerable)
-    for case, answers in cases:
-        candidates = (c for passage in case.passages for c in reader.candidates(case.inquiry, passage))
-        found += [(c.signs, c.sentence in answers, 1 if answers else weight) for c in candidates]
-    signs, answers_it, weights = zip(*found, strict=True)
-    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(np.array(signs), answers_it, weights)
     print(f"{Signs(*model.coef_[0].round(2).tolist())}  # from {len(cases)} questions, {answerable} answerable")
 
 

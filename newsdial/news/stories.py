@@ -58,6 +58,7 @@ class Answer:
     sentence: str = ""  # empty if the reports do not say
     story: Story | None = None  # that it is from, or else that the question is about
     span: str = ""  # the words in it that answer
+    is_sure: bool = True  # if not, it is only the nearest thing to an answer
 
 
 @dataclass(frozen=True)

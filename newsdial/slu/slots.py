@@ -70,7 +70,13 @@ def _slots(act: ActType, parse: Sequence[ParsedSpan], words: Words) -> list[Slot
             slots.remove([slots[-1], *(earlier for earlier in slots if role(earlier) == role(slot))][-1])
         is_author = "BY" in stack and span.symbol != "MAGAZINE"
         slots.append(replace(slot, name="exclude" if "BUT" in stack else "author" if is_author else slot.name))
-    return slots
+    return [each for slot in slots for each in _alternatives(slot)]
+
+
+def _alternatives(slot: Slot) -> list[Slot]:
+    """ "Boxing or snooker" is two topics."""
+    parts = slot.words.split(" or ")
+    return [Slot("topic", part, part) for part in parts] if slot.name == "topic" and len(parts) > 1 else [slot]
 
 
 def _slot(act: ActType, kind: str, value: str, said: str) -> Slot:

@@ -12,6 +12,7 @@ MISHEARD = {
         "mute Harbor Radio": "mute the stories from Harbor Radio",
         "unmute Harbor Radio": "stop muting Harbor Radio",
     },
+    "focus": {"news about Rosa Winter's brother": "news about the brother of Rosa Winter"},
     "reading": {"pause": "pause it please"},
 }
 

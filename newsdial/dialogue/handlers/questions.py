@@ -108,12 +108,14 @@ def _look_up(ctx: TurnContext, question: str, unknown: Lines, lead: Lines = (), 
     if not (ctx.result and isinstance(ctx.result.task, FindAnswer)):
         return ctx.wait_for(FindAnswer(Inquiry(question, in_focus, nearby, article, mentioning), ctx.edition))
     answer = ctx.result.answer
+    if not answer.is_sure and answer.story and in_focus and not _is_same_event(ctx, answer.story, in_focus):
+        answer = Answer()  # not worth leaving the story for
     if mentioning and answer.sentence and answer.story and story and not _is_same_event(ctx, answer.story, story):
         # The whole sentence would be news of something else.
         described = say("answer.described", name=mentioning, outlet=outlet_name(answer.story.outlet), span=answer.span)
         return ctx.interject(Action.ANSWER, unknown if holds(mentioning, answer.span) else described)
     if answer.sentence and answer.story:
-        return _quoted(ctx, answer, answer.story, lead, in_focus)
+        return _quoted(ctx, answer, answer.story, lead if lead or answer.is_sure else say("answer.unsure"), in_focus)
     if answer.story and not (mentioning and story) and not _is_same_event(ctx, answer.story, in_focus):
         lines = unknown + say("answer.nearest") + (headline(answer.story),) + say("ask.read_on")
         return ctx.offer(Action.EMPTY, lines, Act(ActType.READNEWS, (Slot("story", answer.story.id),)))

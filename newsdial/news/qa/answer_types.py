@@ -10,11 +10,16 @@ _QUANTITIES, _TIMES = word_set("answers.quantities"), word_set("answers.times")
 _HOW_MUCH = re.compile(r"\bhow (?:many|much|old|long|big|far|hot|high)\b|\btoll\b|\bnumber of\b")
 _WHEN = re.compile(r"\bwhen\b|\bwhat (?:year|day|date|time)\b")
 _WHO_IS = re.compile(r"\bwho(?:'s| is| was) (?:he|she|that|this)$")
+_AGAIN = re.compile(r"\b(?:again|you say|was that|was it)\b")
 _NAME = re.compile(r"\b(?:name|named|called|which)\b")
 
 
 def wants_figure(question: str) -> bool:
     return bool(_HOW_MUCH.search(question.lower()))
+
+
+def asks_again(question: str) -> bool:
+    return bool(_AGAIN.search(question.lower()))
 
 
 def is_misfit(question: str, span: str) -> bool:

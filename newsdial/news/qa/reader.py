@@ -1,4 +1,4 @@
-"""Finds the sentence that answers a question. Saying nothing is better than quoting the wrong one.
+"""Finds the sentence that answers a question. A wrong one must not be quoted as if it were sure.
 
 A reader, trained on SQuAD 2.0 and tuned on listeners' questions, marks the likeliest span of a passage, or none. A
 logistic model turns its score, and where the sentence stands, into the chance that the sentence answers.
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from newsdial import models
 from newsdial.encoder import Tokeniser, Transformer
-from newsdial.news.qa.answer_types import fates, is_misfit, wants_figure
+from newsdial.news.qa.answer_types import asks_again, fates, is_misfit, wants_figure
 from newsdial.news.qa.retrieval import Passage, Reach
 from newsdial.news.search.terms import is_common, tokens
 from newsdial.news.stories import Answer, Inquiry, Story
@@ -34,13 +34,16 @@ class Signs(NamedTuple):
     is_misfit: float
     unlikeness: float  # to the story in focus
     strangeness: float  # of its words, beside that headline
+    is_heard_headline: float  # it fits many questions, but the listener would hardly ask what it has just told them
+    wants_figure: float  # a figure of the right kind is seldom there by chance
+    asks_again: float  # "how many did you say?"
+    is_searched: float  # the question found the story by itself
     bias: float = 1
 
 
-WEIGHTS = Signs(0.59, -2.26, -1.82, -2.12, 0.23)  # fitted by benchmarks.conversation.answers
-_SURE = 0.5
-_DESCRIBES = 0.3  # any sentence with a name in it tells something of its bearer
-_SEARCHED = 0.6  # off the log odds of such a sentence; chosen on the tuning half of benchmarks.search
+WEIGHTS = Signs(0.59, -0.86, -1.28, -0.53, -1.56, 1.13, 0.76, -1.64, -0.51)  # from benchmarks.conversation.answers
+_SURE = 0.7  # on those questions, one in twenty is then answered wrongly
+_LIKELY, _POSSIBLE = 0.5, 0.25  # the second is the least for a sentence to be offered, with its doubt
 _SETTLED = 0.9  # nothing farther from the focus is read
 _SAME_TOLL, _FAINT = 0.65, -2  # a report so like the focus gives its toll, unless the span scores even lower
 _ON_THE_SUBJECT = 0.75  # the share of the question's words that makes a story worth offering
@@ -53,13 +56,8 @@ class Candidate(NamedTuple):
     signs: Signs
 
     @property
-    def is_searched(self) -> bool:
-        """The question found the story by itself, so the listener has nothing to weigh a doubtful answer against."""
-        return self.passage.reach == Reach.NEARBY and self.passage.is_named
-
-    @property
     def chance(self) -> float:
-        return 1 / (1 + math.exp(_SEARCHED * self.is_searched - np.dot(WEIGHTS, self.signs)))
+        return 1 / (1 + math.exp(-np.dot(WEIGHTS, self.signs)))
 
 
 class Reader:
@@ -75,10 +73,10 @@ class Reader:
             if not is_settled or (is_figure and reach == Reach.EVENT):
                 found += (candidate for passage in some for candidate in self.candidates(inquiry, passage))
         best = max(found, key=lambda candidate: candidate.chance, default=None)
-        if best is None or best.chance < (_DESCRIBES if inquiry.mentioning else _SURE):
+        if best is None or best.chance < _POSSIBLE:
             return Answer(story=_about(passages))
-        best = _newest(inquiry.question, best, found) if is_figure else best
-        return Answer(best.sentence, best.passage.story, best.span)
+        newest = _newest(inquiry.question, best, found) if is_figure else best
+        return Answer(newest.sentence, newest.passage.story, newest.span, best.chance >= _SURE)
 
     def candidates(self, inquiry: Inquiry, passage: Passage) -> Iterator[Candidate]:
         question, focus, tokeniser = inquiry.question, inquiry.story, self._model.tokeniser
@@ -94,6 +92,10 @@ class Reader:
                 is_misfit=is_misfit(question, span),
                 unlikeness=1 - passage.likeness,
                 strangeness=1 - passage.kinship,
+                is_heard_headline=passage.reach == Reach.FOCUS and sentence == passage.story.title,
+                wants_figure=wants_figure(question),
+                asks_again=asks_again(question),
+                is_searched=passage.reach == Reach.NEARBY and passage.is_named,
             )
             yield Candidate(passage, sentence, span, signs)
 
@@ -155,7 +157,7 @@ _load = cache(Reader)
 def _newest(question: str, best: Candidate, found: Sequence[Candidate]) -> Candidate:
     """A toll rises, so of the reports of one event that give the figure, the latest is right."""
     is_near = best.passage.reach <= Reach.EVENT
-    rivals = [best, *(c for c in found if c.chance >= _SURE and (c.passage.reach <= Reach.EVENT) == is_near)]
+    rivals = [best, *(c for c in found if c.chance >= _LIKELY and (c.passage.reach <= Reach.EVENT) == is_near)]
     reports = (c for c in found if is_near and c.passage.reach == Reach.EVENT and c.passage.likeness >= _SAME_TOLL)
     rivals += (c for c in reports if fates(question, c.sentence) > 0 and c.span[:1].isdigit() and c.signs.span > _FAINT)
     return max(rivals, key=lambda candidate: (candidate.passage.story.published, candidate.chance))

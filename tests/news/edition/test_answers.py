@@ -5,6 +5,13 @@ import pytest
 from newsdial.news.qa.reader import load_reader
 from newsdial.news.stories import Inquiry
 
+DOUBTFUL = (
+    "is the captain sorry",
+    "who owns the ferry",
+    "which island was it going to",
+    "are the passengers all right",
+)
+
 
 def ask(day, question, story=None, article=()):
     return day.edition.answer(Inquiry(question, story, article=tuple(article)), load_reader())
@@ -44,6 +51,13 @@ def test_the_sentence_that_tells_is_quoted(day, question, answer):
 )
 def test_nothing_is_quoted_when_the_news_does_not_tell(day, question):
     assert ask(day, question).sentence == ""
+
+
+def test_the_nearest_sentence_to_an_answer_is_not_given_as_sure(day):
+    assert ask(day, "how many died", day.story("quake")).is_sure
+    quotes = [ask(day, question, day.story("ferry")) for question in DOUBTFUL]
+    assert any(quote.sentence for quote in quotes)
+    assert not any(quote.sentence and quote.is_sure for quote in quotes)
 
 
 def test_a_bare_question_is_about_the_current_story(day):
