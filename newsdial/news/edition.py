@@ -135,6 +135,7 @@ class Edition:
         """A name, a place's for choice, and a word or a compound of its headline, to find later reports by."""
         name = min(self.names_in(story.title), key=lambda name: name.kind != "LOCATION", default=None)
         taken = {word for named in self.names_in(story.title) for form in named.forms for word in key(form)}
+        taken |= {verb for last, verb in pairwise(key(story.title)) if last == "to"}
         plain = [
             word for word in key(story.title) if word not in taken and word not in FUNCTION_WORDS and word.isalpha()
         ]
