@@ -119,8 +119,8 @@ def _may_be_stop(slu: SluResult, cues: AcousticCues) -> bool:
 
 
 def _is_tag(slu: SluResult, cues: AcousticCues) -> bool:
-    """ "... wasn't there" ends the last request. It may sound like an answer, but there was nothing to answer yet."""
-    is_answer = slu.best.act.type in (ActType.AFFIRM, ActType.NEGATE)
+    """ "... wasn't there" ends the last request. It may sound like an answer or a hello, but neither is due."""
+    is_answer = slu.best.act.type in (ActType.AFFIRM, ActType.NEGATE, ActType.HELLO)
     is_hanging = not slu.transcript or slu.transcript.split()[-1] in HANGING
     return cues.trails and not is_hanging and (is_answer or not _is_request(slu)) and not _is_clear(slu, _UNMISTAKABLE)
 
