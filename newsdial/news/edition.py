@@ -23,7 +23,7 @@ from newsdial.news.events.coverage import Coverage
 from newsdial.news.events.novelty import unheard
 from newsdial.news.qa.answer_types import fates_counted
 from newsdial.news.qa.reader import Reader
-from newsdial.news.qa.retrieval import Passage, retrieve
+from newsdial.news.qa.retrieval import Passage, Reach, retrieve
 from newsdial.news.search import resemblance
 from newsdial.news.search.genres import genre_called
 from newsdial.news.search.query_terms import QueryParser
@@ -113,8 +113,10 @@ class Edition:
         return None if row is None else index.story(row)
 
     def answer(self, inquiry: Inquiry, reader: Reader) -> Answer:
-        answer = reader.answer(inquiry, self.passages(inquiry))
-        return self.coverage.with_latest_toll(answer, fates_counted(inquiry.question), inquiry.story)
+        passages = self.passages(inquiry)
+        # Retrieval leaves the focus out when the question names something else.
+        focus = next((passage.story for passage in passages if passage.reach == Reach.FOCUS), None)
+        return self.coverage.with_latest_toll(reader.answer(inquiry, passages), fates_counted(inquiry.question), focus)
 
     def passages(self, inquiry: Inquiry) -> list[Passage]:
         return retrieve(self._index, self._scorer, inquiry, self.related(inquiry.story) if inquiry.story else ())

@@ -80,3 +80,7 @@ def test_a_headline_in_title_case_is_read_as_any_other(day):
     story = replace(day.edition.stories[0], id="new", summary="Rescuers are racing against time.")
     story = replace(story, title="As Death Toll From Peru Landslide Rises to at Least 181, Rescuers Hunt for Survivors")
     assert ask(day, "how many died", story).sentence == story.title
+
+
+def test_a_question_about_another_place_does_not_get_the_toll_of_the_current_story(with_meaning, day):
+    assert ask(day, "how many people died in austria", day.story("ferry")).sentence == ""
