@@ -65,19 +65,21 @@ def searching(edition: Edition, split: str) -> Iterator[Measure]:
 
 
 def answering(edition: Edition, split: str) -> Iterator[Measure]:
-    right, wrong, refused = {}, {}, {}
+    right, wrong, surely_wrong, refused = {}, {}, {}, {}
     for record in in_play(edition, "questions", split):
         asked, quote = record["question"], edition.answer(Inquiry(_as_heard(record["question"])), load_reader())
         is_source = quote.story and key(quote.story) in record["stories"]
         good = bool(is_source and quote.sentence and re.search(record["answer"], quote.sentence))
-        wrong[asked] = bool(quote.sentence) and quote.is_sure and not good
+        wrong[asked] = bool(quote.sentence) and not good
+        surely_wrong[asked] = wrong[asked] and quote.is_sure
         if record["stories"]:
             right[asked] = good
         else:
             refused[asked] = not quote.sentence
     yield Measure("Answerable questions: right sentence", "80%", right)
     yield Measure("Unanswerable questions: nothing quoted", "", refused)
-    yield Measure("All questions: wrong sentence, with no doubt stated", "at most 5%", wrong)
+    yield Measure("All questions: wrong sentence", "at most 5%", wrong)
+    yield Measure("All questions: wrong sentence, with no doubt stated", "", surely_wrong)
 
 
 def measures(edition: Edition, split: str) -> list[Measure]:
