@@ -185,10 +185,12 @@ class Recordings:
 
     def _downloading(self, path: Path, cancelled: threading.Event) -> _Download | None:
         with self._lock:
+            # Asked before the note is looked for, which a download removes just before it ends.
+            current = self._download
+            is_under_way = current and current.path == path and current.is_alive() and not current.cancelled.is_set()
             if not _note(path).exists() or cancelled.is_set():
                 return None
-            current = self._download
-            if not (current and current.path == path and current.is_alive() and not current.cancelled.is_set()):
+            if not is_under_way:
                 self.cancel_unless(None)
                 self._download = _Download(path)
                 self._download.start()
