@@ -43,7 +43,6 @@ _SHORT_OPENING, _LONGEST_OPENING = 4, 6  # words; a neural voice takes about 30 
 _CLAUSE_END = re.compile(r"[^\d\s][,;:]$")
 _PHRASE_OPENERS = word_list("prose.phrase_openers")
 _CARRIERS = word_list("prose.carriers")
-_STOCK_OPENINGS = word_list("prose.stock_openings")
 
 
 def earcon(name: Earcon) -> Sound:
@@ -171,8 +170,9 @@ def opening_clause(text: str) -> tuple[str, str]:
 
 def render_openings(voice: TextToSpeech, settings: Settings) -> None:
     """The voice remembers short phrases, so a reply that opens with one of these starts at once."""
-    sections = (say("list.opening", subject=genre_news(genre.value))[0].text for genre in known_names("GENRE"))
-    for opening in (*(f"{carrier}," for carrier in _CARRIERS), *_STOCK_OPENINGS, *sections):
+    replies = [say("list.opening", subject=phrase("subject.top")), say("empty.subject", subject="")]
+    replies += (say("list.opening", subject=genre_news(genre.value)) for genre in known_names("GENRE"))
+    for opening in (*(f"{carrier}," for carrier in _CARRIERS), *(lines[0].text for lines in replies)):
         voice.render(opening, settings)
 
 

@@ -75,8 +75,7 @@ class Coverage:
 
     def latest_tolls(self, story: Story) -> dict[str, int]:
         """The highest figures in its storyline, if any of its own has been overtaken."""
-        row = self._index.row_of.get(story.id)
-        if row is None or not self._index.overtaken[row]:
+        if not self.standing(story).is_overtaken:
             return {}
         return highest(map(self._index.text, self._sharing(self._index.storylines, story)))
 
